@@ -1,0 +1,135 @@
+package spec
+
+import "strings"
+
+// Operator is the kind of an [Expr].
+type Operator uint8
+
+// The operators. Plus and Minus are exact; a scenario wraps what they yield in Byte.
+const (
+	Literal  Operator = iota // Value
+	Name                     // Name: a register, a variable, or a field such as t.eetop
+	Function                 // Name(Args...), in a protocol: old(t.eetop), t.isAlive()
+	Query                    // Call, in a claim
+	Not
+	Byte // its argument modulo 256
+	And
+	Or
+	Equal
+	NotEqual
+	Less
+	LessEqual
+	Greater
+	GreaterEqual
+	Plus
+	Minus
+	Choose // Args[0] ? Args[1] : Args[2]
+)
+
+var spellings = [...]string{
+	Not: "!", And: "&&", Or: "||", Equal: "==", NotEqual: "!=",
+	Less: "<", LessEqual: "<=", Greater: ">", GreaterEqual: ">=", Plus: "+", Minus: "-", Choose: "?",
+}
+
+// String is the operator's spelling in Java and C.
+func (op Operator) String() string { return spellings[op] }
+
+// Apply computes a unary or binary operator; a unary one ignores b. It is total: only true is
+// true, what is not a number counts as 0 in a sum, and is neither less nor greater than anything.
+func (op Operator) Apply(a, b Value) Value {
+	switch op {
+	case Not:
+		return Bool(a != True)
+	case And:
+		return Bool(a == True && b == True)
+	case Or:
+		return Bool(a == True || b == True)
+	case Equal:
+		return Bool(a == b)
+	case NotEqual:
+		return Bool(a != b)
+	}
+	x, xIsNumber := a.Int()
+	y, yIsNumber := b.Int()
+	switch op {
+	case Byte:
+		return Int(x & 0xff)
+	case Plus:
+		return Int(x + y)
+	case Minus:
+		return Int(x - y)
+	}
+	return Bool(xIsNumber && yIsNumber &&
+		(op == Less && x < y || op == LessEqual && x <= y || op == Greater && x > y || op == GreaterEqual && x >= y))
+}
+
+// Expr is an expression of a scenario, an invariant or a step.
+type Expr struct {
+	Op    Operator
+	Value Value
+	Name  string
+	Call  Call
+	Args  []*Expr
+}
+
+// Eval computes a scenario's expression. It asks read for each name and query, by its spelling.
+func (e *Expr) Eval(read func(name string) Value) Value {
+	switch e.Op {
+	case Literal:
+		return e.Value
+	case Name, Query:
+		return read(e.String())
+	case Not, Byte:
+		return e.Op.Apply(e.Args[0].Eval(read), None)
+	default:
+		return e.Op.Apply(e.Args[0].Eval(read), e.Args[1].Eval(read))
+	}
+}
+
+// Walk visits e and everything in it, left to right.
+func (e *Expr) Walk(visit func(*Expr)) {
+	visit(e)
+	for _, arg := range e.Args {
+		arg.Walk(visit)
+	}
+}
+
+// String spells the expression, with every nested operation in parentheses.
+func (e *Expr) String() string {
+	args := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		if args[i] = arg.String(); arg.Op >= And && e.Op != Function && e.Op != Byte {
+			args[i] = "(" + args[i] + ")"
+		}
+	}
+	switch e.Op {
+	case Literal:
+		return string(e.Value)
+	case Name:
+		return e.Name
+	case Function:
+		return e.Name + "(" + strings.Join(args, ", ") + ")"
+	case Query:
+		return e.Call.String()
+	case Not:
+		return "!" + args[0]
+	case Byte:
+		return args[0]
+	case Choose:
+		return args[0] + " ? " + args[1] + " : " + args[2]
+	default:
+		return args[0] + " " + e.Op.String() + " " + args[1]
+	}
+}
+
+// Formula is the text of an expression in a protocol or an invariant.
+type Formula string
+
+// Parse reads the formula. What its names mean is left to the protocol.
+func (f Formula) Parse() (e *Expr, err error) {
+	defer catch(&err)
+	p := newParser("", "("+string(f)+")")
+	e = p.operand()
+	p.expect(endOfFile)
+	return e, nil
+}

@@ -1,0 +1,52 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+)
+
+// Outcome is how one run ended: a value for each of [Scenario.Observables], in that order.
+type Outcome []Value
+
+// Key is equal for equal outcomes.
+func (o Outcome) Key() string { return commaList(o) }
+
+// Observables lists what an [Outcome] holds: the registers, the variables, and then the queries
+// and run counts that the claims ask of final states. Nothing can be asked of a VM that has exited,
+// so a scenario with destroyJavaVM has only registers and variables.
+func (s *Scenario) Observables() []*Expr {
+	var all []*Expr
+	for _, name := range s.Registers {
+		all = append(all, &Expr{Op: Name, Name: name})
+	}
+	for _, v := range s.Variables {
+		all = append(all, &Expr{Op: Name, Name: v.Name})
+	}
+	if s.Calls(OpDestroyJavaVM) {
+		return all
+	}
+	for _, c := range s.Claims {
+		if !c.OnFinalStates() {
+			continue
+		}
+		c.Expr.Walk(func(e *Expr) {
+			asked := e.Op == Query || e.Op == Name && strings.HasSuffix(e.Name, ".runs")
+			if asked && !slices.ContainsFunc(all, func(seen *Expr) bool { return seen.String() == e.String() }) {
+				all = append(all, e)
+			}
+		})
+	}
+	return all
+}
+
+// Describe spells an outcome as "name=value name=value".
+func (s *Scenario) Describe(o Outcome) string {
+	words := make([]string, len(o))
+	for i, e := range s.Observables() {
+		words[i] = e.String() + "=" + string(o[i])
+	}
+	if len(words) == 0 {
+		return "(ends)"
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,125 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+	"text/scanner"
+)
+
+// resolve gives every name its meaning, once all declarations are known.
+func (p *scenarioParser) resolve(file string) {
+	if len(p.Threads) == 0 {
+		fail(p.peek().at, "the scenario declares no thread or actor")
+	}
+	if p.VMs == nil {
+		p.VMs = hotSpots()
+	}
+	for _, check := range p.afterDeclarations {
+		check()
+	}
+	var splitters []*splitter
+	for _, b := range p.blocks() {
+		s := &splitter{scenarioParser: p, block: b, at: scanner.Position{Filename: file, Column: 1}}
+		s.claimRegisters()
+		splitters = append(splitters, s)
+	}
+	for _, s := range splitters {
+		*s.block = s.split(*s.block)
+		s.checkPlacement()
+	}
+	for _, check := range p.afterBlocks {
+		check()
+	}
+}
+
+// call makes sense of a function such as t.join(10) or Thread.holdsLock(m).
+func (p *scenarioParser) call(at scanner.Position, e *Expr) Call {
+	receiver, method, dotted := strings.Cut(e.Name, ".")
+	if !dotted {
+		receiver, method = "", receiver
+	}
+	c := Call{Op: Op(method), Target: receiver}
+	sig, known := signatures[c.Op]
+	if !known || sig.unspoken {
+		fail(at, "unknown call %s(); docs/scenarios.md lists the calls", e.Name)
+	}
+	args := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = arg.String()
+	}
+	c.Arg = Value(strings.Join(args, ", "))
+	if sig.class != "" || sig.subject == theCaller {
+		if receiver != sig.class {
+			fail(at, "%s is spelled %s", e, Call{Op: c.Op, Arg: c.Arg})
+		}
+		if c.Target = ""; sig.subject != theCaller {
+			c.Target, c.Arg = string(c.Arg), ""
+		}
+	}
+	if !sig.argument.accepts(c.Arg) {
+		fail(at, "%s takes %s", e.Name, sig.argument)
+	}
+	p.checkSubject(at, c, sig.subject)
+	return c
+}
+
+func (p *scenarioParser) checkSubject(at scanner.Position, c Call, want subject) {
+	t := p.Thread(c.Target)
+	isThread, isGroup := t != nil && t.Kind != Actor, Value(c.Target) == Group
+	switch {
+	case want == aThread && t != nil && !isThread:
+		fail(at, "%s is an actor, which takes only interrupt, isInterrupted and unpark; declare it as a thread", c.Target)
+	case (want == aThread || want == aThreadOrActor) && t == nil:
+		fail(at, "%s needs a declared thread, and %q is not one", c.Op, c.Target)
+	case want == aMonitor && !isThread && !isGroup && !slices.Contains(p.Locks, c.Target):
+		fail(at, "%q is not a declared thread or lock, or group", c.Target)
+	case want == theGroup && !isGroup:
+		fail(at, "%s is a call on group", c.Op)
+	case c.Op == OpStart && t.Hook:
+		fail(at, "%s is a shutdown hook, which only the VM starts", c.Target)
+	}
+}
+
+func (p *scenarioParser) resolveClaim(at scanner.Position, c Claim) {
+	c.Expr.Walk(func(e *Expr) {
+		switch e.Op {
+		case Choose:
+			fail(at, "a scenario has no ?: operator")
+		case Function:
+			*e = Expr{Op: Query, Call: p.call(at, e)}
+			if !signatures[e.Call.Op].query {
+				fail(at, "a claim may only ask, and %s is no query", e)
+			}
+		case Name:
+			p.resolveClaimName(at, c, e)
+		}
+	})
+	// threadStatus may be compared with its number as well as with its name.
+	c.Expr.Walk(func(e *Expr) {
+		for i, arg := range e.Args {
+			if len(e.Args) != 2 || !strings.HasSuffix(e.Args[1-i].Name, ".threadStatus") || arg.Op != Literal {
+				continue
+			}
+			if n, number := arg.Value.Int(); number {
+				arg.Value = ThreadStatus(n).Value() //nolint:gosec // the parser reads 32 bits
+			}
+			if _, known := StatusNamed(arg.Value); !known || e.Op != Equal && e.Op != NotEqual {
+				fail(at, "compare threadStatus by == or != with one of its own names or numbers, such as BLOCKED_ON_MONITOR_ENTER or 0x401")
+			}
+		}
+	})
+}
+
+func (p *scenarioParser) resolveClaimName(at scanner.Position, c Claim, e *Expr) {
+	owner, field, dotted := strings.Cut(e.Name, ".")
+	switch {
+	case !dotted && Value(owner).Known():
+		*e = Expr{Value: Value(owner)}
+	case !dotted && p.Variable(owner) == nil && !slices.Contains(p.Registers, owner):
+		fail(at, "%q is not a register, a variable or a value", owner)
+	case dotted && owner != "vm" && Value(owner) != Group && (p.Thread(owner) == nil || p.Thread(owner).Kind == Actor):
+		fail(at, "%q is not a declared thread", owner)
+	case dotted && field != "runs" && c.OnFinalStates():
+		fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
+	}
+}
