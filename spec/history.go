@@ -31,6 +31,8 @@ type ThreadInfo struct {
 	Virtual bool `json:"virtual,omitempty"`
 	// Running marks a thread that was already running, outside every group, when the history began.
 	Running bool `json:"running,omitempty"`
+	// Hook marks a shutdown hook: the VM starts it during destroyJavaVM, and that start is not recorded.
+	Hook bool `json:"hook,omitempty"`
 	// Group names the group whose activeCount counts the thread, if that is not "group".
 	Group string `json:"group,omitempty"`
 }

@@ -50,3 +50,21 @@ func (s *Scenario) Describe(o Outcome) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Verdict is the result of any check.
+type Verdict string
+
+// A check that was cut short is Incomplete, never a Pass.
+const (
+	Pass       Verdict = "pass"
+	Fail       Verdict = "fail"
+	Incomplete Verdict = "incomplete"
+)
+
+// And is the verdict of two checks together. A failure outranks a check cut short.
+func (v Verdict) And(other Verdict) Verdict {
+	if v == Fail || other == Pass {
+		return v
+	}
+	return other
+}

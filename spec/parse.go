@@ -149,7 +149,10 @@ func (p *scenarioParser) thread(keyword token, daemon bool) {
 	default:
 		fail(keyword.at, "expected thread, attached or actor, found %s", keyword)
 	}
-	t.Name = p.newName()
+	// A schedule names the waiter that a notify picks where it would name a choice.
+	if t.Name = p.newName(); Choice(t.Name) == Fault || Choice(t.Name) == Timeout {
+		fail(keyword.at, "%q already has a meaning; choose another name", t.Name)
+	}
 	if t.Kind == Attached && p.accept("via") {
 		p.expect("jvmti")
 		t.ViaJVMTI = true

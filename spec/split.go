@@ -3,6 +3,7 @@ package spec
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"text/scanner"
 )
 
@@ -213,6 +214,13 @@ func (s *splitter) checkPlacement() {
 				fail(s.at, "destroyJavaVM() ends the run: it stands once, alone, as the last statement of an actor")
 			}
 			s.destroyed = true
+		case OpInterrupt:
+			// The JVM joins its hooks on a new thread, which the actor's name does not reach.
+			last := len(t.Body) - 1
+			destroys := last >= 0 && strings.HasPrefix(t.Body[last].Text, string(OpDestroyJavaVM)+"(")
+			if destroys && slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Hook }) {
+				fail(s.at, "%s runs the shutdown hooks, and cannot be interrupted", t.Name)
+			}
 		case OpNew:
 			if t == nil || t.Kind != Platform || t.Hook || t.Daemon {
 				fail(s.at, "new needs a name declared by a plain \"thread\", and %q is not one", st.Call.Target)

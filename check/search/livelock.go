@@ -1,0 +1,190 @@
+package search
+
+import (
+	"maps"
+	"slices"
+	"sort"
+
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/graph"
+)
+
+// What looking for cycles may take for each state, and for each move within a cycle.
+const (
+	bytesPerVertex = 160
+	bytesPerEdge   = 200
+)
+
+// edge is a move that a thread must take sooner or later. Faults happen once, so no cycle has one.
+type edge struct {
+	turn     sm.Turn
+	to       int // nothing, if the move breaks an invariant
+	acquires bool
+}
+
+// subgraph has the edges of some states, by vertex number. They may lead out of it.
+type subgraph map[int][]edge
+
+// findLivelock looks for a fair cycle among the stored states.
+func (s *searcher[S]) findLivelock() {
+	if s.broken[spec.Progress] != nil {
+		return
+	}
+	var starts [shards + 1]int
+	for i, count := range s.store.counts() {
+		starts[i+1] = starts[i] + int(count)
+	}
+	vertex := func(state *S) int { r := s.store.find(state); return starts[r.shard] + int(r.number) }
+	stored := func(v int) ref {
+		i := sort.SearchInts(starts[:], v+1) - 1
+		return ref{uint32(i), uint32(v - starts[i])}
+	}
+	depth := func(v int) int {
+		r := stored(v)
+		return sort.Search(len(s.levels), func(d int) bool { return s.levels[d][r.shard] > r.number }) - 1
+	}
+	affords := func(bytes int) bool {
+		if s.store.bytes+uint64(s.States)*bytesPerVertex+uint64(bytes) > s.MaxMemory {
+			s.Stopped = "memory"
+		}
+		return s.Stopped == "" && !s.outOfTime()
+	}
+	if !affords(0) {
+		return
+	}
+
+	var next []S
+	components := graph.Components(int(s.States), func(v int) (to []int) {
+		if !s.outOfTime() {
+			next, _ = s.packed.Expand(s.store.at(stored(v)), next[:0])
+			for i := range next {
+				to = append(to, vertex(&next[i]))
+			}
+		}
+		return to
+	})
+	var nearest subgraph
+	entry := 0
+	for _, component := range components {
+		g := subgraph{}
+		for _, v := range component {
+			if !affords(len(component) * len(s.Machine.Scenario().Threads) * bytesPerEdge) {
+				return
+			}
+			g[v] = s.edges(s.store.at(stored(v)), vertex)
+		}
+		fair := g.fairPart()
+		for _, v := range fair.vertices() {
+			if nearest == nil || depth(v) < depth(entry) {
+				nearest, entry = fair, v
+			}
+		}
+	}
+	if nearest != nil {
+		s.noteBroken(spec.Progress, target{stored: stored(entry), depth: depth(entry), trace: Trace{Cycle: nearest.fairCycle(entry)}})
+	}
+}
+
+func (s *searcher[S]) edges(from *S, vertex func(*S) int) (edges []edge) {
+	for _, move := range s.reduced.Moves(sm.View(from)) {
+		e := edge{move.Turn, nothing, move.Acquires}
+		if len(move.Breaks) == 0 {
+			var next S
+			copy(sm.View(&next), move.Next)
+			e.to = vertex(&next)
+		}
+		if move.Choice != spec.Fault {
+			edges = append(edges, e)
+		}
+	}
+	return edges
+}
+
+func (g subgraph) vertices() []int { return slices.Sorted(maps.Keys(g)) }
+
+func (g subgraph) has(v int) bool { _, has := g[v]; return has }
+
+// actors lists those that can move somewhere, and says which can do so without leaving.
+func (g subgraph) actors() (all []string, stays map[string]bool) {
+	stays = map[string]bool{}
+	for _, edges := range g {
+		for _, e := range edges {
+			stays[e.turn.Actor] = stays[e.turn.Actor] || g.has(e.to)
+		}
+	}
+	return slices.Sorted(maps.Keys(stays)), stays
+}
+
+func (g subgraph) blocks(v int, actor string) bool {
+	return !slices.ContainsFunc(g[v], func(e edge) bool { return e.turn.Actor == actor })
+}
+
+// fairPart finds a part of a strongly connected graph that a fair run can stay in, or nil.
+// A thread that cannot move within it must be blocked now and then, and never find its lock free.
+func (g subgraph) fairPart() subgraph {
+	actors, stays := g.actors()
+	vertices := g.vertices()
+	for _, actor := range actors {
+		if !stays[actor] && !slices.ContainsFunc(vertices, func(v int) bool { return g.blocks(v, actor) }) {
+			return nil
+		}
+	}
+	vertices = slices.DeleteFunc(vertices, func(v int) bool {
+		return slices.ContainsFunc(g[v], func(e edge) bool { return e.acquires && !stays[e.turn.Actor] })
+	})
+	if len(vertices) == len(g) {
+		return g
+	}
+	for _, component := range graph.Components(len(vertices), func(i int) (to []int) {
+		for _, e := range g[vertices[i]] {
+			if j, kept := slices.BinarySearch(vertices, e.to); kept {
+				to = append(to, j)
+			}
+		}
+		return to
+	}) {
+		part := subgraph{}
+		for _, i := range component {
+			part[vertices[i]] = g[vertices[i]]
+		}
+		if fair := part.fairPart(); fair != nil {
+			return fair
+		}
+	}
+	return nil
+}
+
+// fairCycle leads from a vertex back to it. On the way each thread moves, or is blocked.
+func (g subgraph) fairCycle(entry int) (cycle []sm.Turn) {
+	at := entry
+	follow := func(last func(edge) bool) {
+		paths := map[int][]sm.Turn{at: nil}
+		for queue := []int{at}; ; queue = queue[1:] {
+			for _, e := range g[queue[0]] {
+				path := append(slices.Clip(paths[queue[0]]), e.turn)
+				if g.has(e.to) && last(e) {
+					cycle, at = append(cycle, path...), e.to
+					return
+				}
+				if _, seen := paths[e.to]; g.has(e.to) && !seen {
+					paths[e.to], queue = path, append(queue, e.to)
+				}
+			}
+		}
+	}
+	actors, stays := g.actors()
+	for _, actor := range actors {
+		switch {
+		case slices.ContainsFunc(cycle, func(turn sm.Turn) bool { return turn.Actor == actor }):
+		case stays[actor]:
+			follow(func(e edge) bool { return e.turn.Actor == actor })
+		case !g.blocks(at, actor):
+			follow(func(e edge) bool { return g.blocks(e.to, actor) })
+		}
+	}
+	if at != entry {
+		follow(func(e edge) bool { return e.to == entry })
+	}
+	return cycle
+}

@@ -1,0 +1,131 @@
+package search
+
+import (
+	"slices"
+
+	sm "example.com/threadlife/statemachine"
+)
+
+// trace finds a schedule to each target. States keep no parent, which would cost every search
+// memory. Instead this expands each level again, deepest first, and picks out the parents it needs.
+func (s *searcher[S]) trace(targets []*target) {
+	paths, deepest := make([][]S, len(targets)), 0
+	for i, t := range targets {
+		paths[i], deepest = make([]S, t.depth+1), max(deepest, t.depth)
+		paths[i][t.depth] = *s.store.at(t.stored)
+	}
+	for depth := deepest; depth > 0; depth-- {
+		orphans := map[S][]*S{}
+		for _, path := range paths {
+			if depth < len(path) {
+				orphans[path[depth]] = append(orphans[path[depth]], &path[depth-1])
+			}
+		}
+		s.findParents(depth-1, orphans)
+	}
+	for i, t := range targets {
+		t.trace.Steps = s.schedule(t, paths[i])
+		if t.trace.Cycle == nil {
+			t.trace.Steps = tidy(s.Machine, t)
+		}
+	}
+}
+
+func (s *searcher[S]) findParents(depth int, orphans map[S][]*S) {
+	var maybe [1 << 12]bool // spares most lookups in the map
+	for state := range orphans {
+		maybe[hash(&state)>>52] = true
+	}
+	var next []S
+	for i := range s.store.shards {
+		for number := s.levels[depth][i]; number < s.levels[depth+1][i] && len(orphans) > 0; number++ {
+			parent := s.store.shards[i].at(number)
+			next, _ = s.packed.Expand(parent, next[:0])
+			for j := range next {
+				if !maybe[hash(&next[j])>>52] {
+					continue
+				}
+				for _, place := range orphans[next[j]] {
+					*place = *parent
+				}
+				delete(orphans, next[j])
+			}
+		}
+	}
+}
+
+// schedule names the moves along a path of stored states, each of which stands for all its twins.
+func (s *searcher[S]) schedule(t *target, path []S) (turns []sm.Turn) {
+	state := s.reduced.Initial()
+	take := func(suits func(sm.Move) bool) {
+		moves := s.reduced.Moves(state)
+		move := moves[slices.IndexFunc(moves, suits)]
+		turns, state = append(turns, move.Turn), move.Next
+	}
+	for i := 1; i < len(path); i++ {
+		take(func(move sm.Move) bool {
+			stored := slices.Clone(move.Next)
+			s.reduced.Normalize(stored)
+			return len(move.Breaks) == 0 && slices.Equal(stored, sm.View(&path[i])[:len(stored)])
+		})
+	}
+	if t.breaks != "" {
+		take(func(move sm.Move) bool { return slices.Contains(move.Breaks, t.breaks) })
+	}
+	if t.is != nil {
+		s.reduced.Twins(state, func(twin sm.State, rename func([]sm.Turn) []sm.Turn) bool {
+			found := t.is(twin)
+			if found {
+				turns = rename(turns)
+			}
+			return !found
+		})
+	}
+	return turns
+}
+
+// maxTidy bounds the traces that are tidied, which takes quadratic time.
+const maxTidy = 400
+
+// tidy makes a trace easy to read: it leaves out steps that play no part, and lets each thread
+// run on for as long as the ending stays the same.
+func tidy(m *sm.Machine, t *target) []sm.Turn {
+	turns := t.trace.Steps
+	if len(turns) == 0 || len(turns) > maxTidy {
+		return turns
+	}
+	// states[i] is the state before turns[i]. An edit is tried from where it begins.
+	states := []sm.State{m.Initial()}
+	try := func(from int, rest []sm.Turn) bool {
+		tail := []sm.State{states[from]}
+		for i, turn := range rest {
+			move, ok := m.Take(tail[i], turn)
+			if last := t.breaks != "" && i == len(rest)-1; !ok || last != (len(move.Breaks) > 0) || last && !slices.Contains(move.Breaks, t.breaks) {
+				return false
+			}
+			tail = append(tail, move.Next)
+		}
+		end := tail[len(rest)]
+		if t.early && t.is != nil && !t.is(end) || !t.early && len(states) > 1 && !slices.Equal(end, states[len(turns)]) {
+			return false
+		}
+		turns, states = append(turns[:from:from], rest...), append(states[:from:from], tail...)
+		return true
+	}
+	nextOf := func(i int) int {
+		return slices.IndexFunc(turns[i+1:], func(turn sm.Turn) bool { return turn.Actor == turns[i].Actor })
+	}
+	try(0, turns)
+	for i := len(turns) - 1; t.early && i >= 0; i-- {
+		if nextOf(i) < 0 && (t.breaks == "" || i < len(turns)-1) {
+			try(i, turns[i+1:])
+		}
+	}
+	for i := 0; i < len(turns); i++ {
+		if gap := nextOf(i); gap > 0 {
+			j := i + 1 + gap
+			try(i+1, slices.Concat(turns[j:j+1], turns[i+1:j], turns[j+1:]))
+		}
+	}
+	return turns
+}

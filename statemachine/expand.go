@@ -1,0 +1,258 @@
+package statemachine
+
+import (
+	"strings"
+
+	"example.com/threadlife/spec"
+)
+
+// process is one thread or actor, with every operation that it runs inlined into one graph.
+type process struct {
+	*entity
+	index int
+	nodes []*node
+	pc    place
+}
+
+// node is a place at which a process stands between two steps.
+type node struct {
+	process *process
+	// index counts within the process, and id within the machine.
+	index, id int
+	// line is nil once the process has ended.
+	line      *instruction
+	operation string
+	source    *spec.Statement
+	call      spec.Call
+	held      []*variable
+	wants     *variable
+	out       []*transition
+}
+
+// transition is one way to take a step. Its terms all read the state before the step.
+type transition struct {
+	from, to *node
+	choice   spec.Choice
+	guard    *term
+	assigns  []assignment
+	checks   []check
+	acquires *variable
+	touches  []*entity
+	returns  []returned
+	halts    bool
+}
+
+type assignment struct {
+	v     *variable
+	value *term
+}
+
+// check is what must hold before a transition for an invariant to hold after it.
+type check struct {
+	invariant int
+	holds     *term
+}
+
+type returned struct {
+	call   spec.Call
+	result *term
+}
+
+func (t *transition) optional() bool { return t.choice == spec.Fault }
+
+func (t *transition) reads() []*variable {
+	set := t.guard.variables(nil)
+	for _, a := range t.assigns {
+		set = a.value.variables(set)
+	}
+	for _, c := range t.checks {
+		set = c.holds.variables(set)
+	}
+	return set
+}
+
+func (t *transition) writes() []*variable {
+	set := make([]*variable, len(t.assigns))
+	for i, a := range t.assigns {
+		set[i] = a.v
+	}
+	return set
+}
+
+// written is what the transition stores in v, or nil.
+func (t *transition) written(v *variable) *term {
+	for _, a := range t.assigns {
+		if a.v == v {
+			return a.value
+		}
+	}
+	return nil
+}
+
+const maxNodes = 50_000
+
+// The operation in which each kind of thread spends its life.
+var lives = map[spec.Kind]string{spec.Platform: "child", spec.Virtual: "virtual", spec.Attached: "attach", spec.Actor: "actor"}
+
+// operation finds what a call runs. "virtual-start" takes the place of "start" for a virtual thread.
+func (m *Machine) operation(name string, subject *entity) *operation {
+	var block *spec.Block
+	switch t := subject.thread; {
+	case name == groupHandlerOp:
+		block = m.scenario.GroupHandler
+	case name == defaultHandlerOp:
+		block = m.scenario.DefaultHandler
+	case t == nil:
+	case name == bodyOp:
+		name, block = name+"-"+t.Name, &t.Body
+	case name == ownHandlerOp:
+		name, block = name+"-"+t.Name, t.Handler
+	case m.protocol.parsed[string(t.Kind)+"-"+name] != nil:
+		name = string(t.Kind) + "-" + name
+	}
+	if block != nil {
+		return m.lower(name, block)
+	}
+	if m.protocol.parsed[name] == nil {
+		refuse("the protocol has no operation %q, which %s needs", name, subject.name)
+	}
+	return m.protocol.parsed[name]
+}
+
+// expand builds a process's graph, breadth first.
+func (m *Machine) expand(p *process) {
+	var cursors []cursor
+	seen := map[string]*node{}
+	arrive := func(w *walk) *node {
+		w.settle()
+		key := w.key()
+		if seen[key] == nil {
+			if len(p.nodes) == maxNodes {
+				refuse("%s has more than %d positions; is a local counting without end?", p.name, maxNodes)
+			}
+			seen[key] = newNode(w)
+			cursors = append(cursors, w.cursor)
+		}
+		return seen[key]
+	}
+
+	life := lives[p.thread.Kind]
+	if p.thread.Service {
+		life = "service"
+	} else if p.thread.Kind == spec.Actor && m.protocol.parsed[life] == nil {
+		life = bodyOp
+	}
+	m.compiling = nil
+	first := m.walkFrom(p, cursor{})
+	first.enter(m.operation(life, p.entity), p.entity, spec.None)
+	arrive(first)
+	for _, a := range first.assigns {
+		a.v.domain[0] = a.value.rewrite(initially).value
+	}
+
+	for i := 0; i < len(cursors); i++ {
+		if p.nodes[i].line == nil {
+			continue
+		}
+		m.compiling = p.nodes[i].line
+		for _, w := range m.ways(p, cursors[i]) {
+			w.from, w.to = p.nodes[i], arrive(w)
+			w.from.out = append(w.from.out, w.transition)
+		}
+	}
+}
+
+// initially rewrites a cell to its initial value.
+func initially(t *term) *term {
+	switch {
+	case t.v != nil:
+		return constant(t.v.domain[0])
+	case t.touched != nil:
+		return never
+	}
+	return t
+}
+
+func newNode(w *walk) *node {
+	n := &node{process: w.process}
+	w.process.nodes = append(w.process.nodes, n)
+	for _, h := range w.held {
+		if !h.parted {
+			n.held = append(n.held, h.lock)
+		}
+	}
+	if len(w.frames) == 0 {
+		return n
+	}
+	n.line, n.operation = w.line(), w.top().op.name
+	if n.line.locks != "" {
+		n.wants = w.scope().lock(n.line.locks)
+	}
+	for _, f := range w.frames {
+		if f.op.block {
+			n.source = f.op.lines[f.at].source
+			n.call, _ = f.scenarioCall()
+		}
+	}
+	return n
+}
+
+// ways takes the step under a cursor in each way that it can be taken.
+func (m *Machine) ways(p *process, c cursor) (walks []*walk) {
+	line := c.line()
+	before := m.walkFrom(p, c).scope()
+	begin := func(guard *term, choice spec.Choice) *walk {
+		w := m.walkFrom(p, c)
+		w.guard, w.choice = guard, choice
+		walks = append(walks, w)
+		return w
+	}
+	take := func(guard *term, choice spec.Choice, picked *entity, code []action) {
+		if guard.isFalse() {
+			return
+		}
+		w := begin(guard, choice)
+		s := w.scope()
+		s.w = picked
+		if line.locks != "" {
+			w.acquire(s.lock(line.locks))
+		} else if line.unlocks != "" {
+			w.release(s.lock(line.unlocks), line.unlocksAll)
+		}
+		w.run(s, code)
+	}
+
+	rest := truth(before.term(line.await))
+	if line.locks != "" {
+		busy := truth(read(before.lock(line.locks)))
+		owner, name, _ := strings.Cut(string(line.locks), ".")
+		// Nobody can see an actor's state, so it just waits.
+		if contend := m.protocol.parsed["contend"]; contend != nil && name == "monitor" && c.top().op != contend && p.thread.Kind != spec.Actor {
+			begin(and(rest, busy), "").enter(contend, before.entity(owner), spec.None)
+		}
+		rest = and(rest, not(busy))
+	}
+	var otherwise []action
+	for _, way := range line.ways {
+		switch way.kind {
+		case whenBranch:
+			guard := before.term(way.guard)
+			take(and(rest, guard), "", nil, way.code)
+			rest = and(rest, not(guard))
+		case doBranch:
+			otherwise = way.code
+		case orBranch:
+			take(truth(before.term(way.guard)), way.choice, nil, way.code)
+		case pickBranch:
+			open, s := rest, before
+			for _, other := range m.processes {
+				s.w = other.entity
+				guard := s.term(way.guard)
+				take(and(open, guard), spec.Choice(other.name), s.w, way.code)
+				rest = and(rest, not(guard))
+			}
+		}
+	}
+	take(rest, "", nil, otherwise)
+	return walks
+}
