@@ -5,14 +5,14 @@ import "strings"
 // Operator is the kind of an [Expr].
 type Operator uint8
 
-// The operators. Plus and Minus are exact; a scenario wraps what they yield in Byte.
+// The operators. Plus and Minus are exact; a scenario puts a Byte around each.
 const (
 	Literal  Operator = iota // Value
 	Name                     // Name: a register, a variable, or a field such as t.eetop
 	Function                 // Name(Args...), in a protocol: old(t.eetop), t.isAlive()
 	Query                    // Call, in a claim
 	Not
-	Byte // its argument modulo 256
+	Byte // its argument, which it is an error to find outside 0 to 255
 	And
 	Or
 	Equal
@@ -53,7 +53,7 @@ func (op Operator) Apply(a, b Value) Value {
 	y, yIsNumber := b.Int()
 	switch op {
 	case Byte:
-		return Int(x & 0xff)
+		return Int(min(max(x, 0), 255)) // the search refuses a scenario in which this matters
 	case Plus:
 		return Int(x + y)
 	case Minus:

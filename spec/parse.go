@@ -31,6 +31,7 @@ func ParseScenario(file string, r io.Reader) (s *Scenario, err error) {
 		Name:        strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)),
 		Description: uncomment(p.heading),
 		Source:      source,
+		File:        file,
 	}
 	p.list(endOfFile, p.declaration)
 	p.resolve(file)
@@ -243,7 +244,7 @@ func (p *scenarioParser) block() (b Block) {
 // statement knows a keyword by what follows it, so that any word can be a name.
 func (p *scenarioParser) statement() Statement {
 	first, t, next := p.next, p.peek(), p.ahead(1)
-	st := Statement{Line: t.at.Line}
+	st := Statement{Line: t.at.Line, Column: t.at.Column}
 	compound, isCompound := map[string]StatementKind{"if": If, "while": While, "synchronized": Synchronized}[t.text]
 	switch {
 	case next.text == "=":

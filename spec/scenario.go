@@ -9,9 +9,9 @@ import (
 type Scenario struct {
 	Name        string
 	Description string
-	// Source is the text that the scenario was parsed from.
-	Source string
-	VMs    []VM
+	// Source is the text that the scenario was parsed from, and File is where that stood.
+	Source, File string
+	VMs          []VM
 	// Threads has the threads and the actors, as declared.
 	Threads   []*Thread
 	Variables []Variable
@@ -85,7 +85,8 @@ const (
 // Statement is one statement of a [Block].
 type Statement struct {
 	Kind StatementKind
-	Line int
+	// Line and Column are where it begins.
+	Line, Column int
 	// Text is the statement as written, without its blocks. The parts of a split statement share it.
 	Text               string
 	Dest               string

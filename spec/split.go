@@ -24,7 +24,7 @@ func (s *splitter) claimRegisters() {
 		if st.Kind != Assign || s.Variable(st.Dest) != nil || slices.Contains(s.registers, st.Dest) {
 			return
 		}
-		s.at.Line = st.Line
+		s.at.Line, s.at.Column = st.Line, st.Column
 		if reserved(st.Dest) || s.declared[st.Dest] {
 			fail(s.at, "%q already has a meaning, and cannot be assigned", st.Dest)
 		}
@@ -38,7 +38,7 @@ func (s *splitter) claimRegisters() {
 
 func (s *splitter) split(b Block) (out Block) {
 	for _, st := range b {
-		s.at.Line, s.text, s.temporaries = st.Line, st.Text, 0
+		s.at.Line, s.at.Column, s.text, s.temporaries = st.Line, st.Column, st.Text, 0
 		switch st.Kind {
 		case Invoke:
 			if st.Expr != nil {
@@ -192,7 +192,7 @@ func (s *splitter) temporary() string {
 }
 
 func (s *splitter) emit(out *Block, st Statement) *Expr {
-	st.Line, st.Text = s.at.Line, s.text
+	st.Line, st.Column, st.Text = s.at.Line, s.at.Column, s.text
 	*out = append(*out, st)
 	return &Expr{Op: Name, Name: st.Dest}
 }
@@ -201,7 +201,7 @@ func (s *splitter) emit(out *Block, st Statement) *Expr {
 func (s *splitter) checkPlacement() {
 	owner := slices.IndexFunc(s.Threads, func(t *Thread) bool { return &t.Body == s.block })
 	s.block.Walk(func(st *Statement) {
-		s.at.Line = st.Line
+		s.at.Line, s.at.Column = st.Line, st.Column
 		top := -1
 		for i := range *s.block {
 			if st == &(*s.block)[i] && owner >= 0 {

@@ -1,0 +1,87 @@
+// Package report lays out what the checkers found, as text of at most 100 columns.
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	pageWidth = 100
+	// narrowest is the least that a column is squeezed to before the table is let run wide.
+	narrowest = 18
+)
+
+func width(text string) int { return utf8.RuneCountInString(text) }
+
+func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, to-width(text))) }
+
+// pack joins words into as few lines of a width as it can. A word is never split.
+func pack(words []string, separator string, to int) (lines []string) {
+	for _, word := range words {
+		if last := len(lines) - 1; last >= 0 && width(lines[last]+separator+word) <= to {
+			lines[last] += separator + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// Paragraph writes a text, wrapped, with an indent before each line.
+func Paragraph(w io.Writer, indent, text string) {
+	for _, line := range pack(strings.Fields(text), " ", pageWidth-width(indent)) {
+		fmt.Fprintln(w, indent+line)
+	}
+}
+
+// Table writes rows in aligned columns. The widest column is wrapped to fit the page.
+func Table(w io.Writer, rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
+		for i, cell := range row {
+			widths[i] = max(widths[i], width(cell))
+		}
+	}
+	if len(widths) == 0 {
+		return
+	}
+	total, widest := 2*(len(widths)-1), slices.Index(widths, slices.Max(widths))
+	for _, n := range widths {
+		total += n
+	}
+	widths[widest] = min(widths[widest], max(narrowest, widths[widest]+pageWidth-total))
+	for _, row := range rows {
+		cells := append(slices.Clone(row), make([]string, len(widths)-len(row))...)
+		for _, piece := range wrapCell(cells[widest], widths[widest]) {
+			cells[widest] = piece
+			var line strings.Builder
+			for i, cell := range cells {
+				line.WriteString(pad(cell, widths[i]+1) + " ")
+			}
+			fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
+			clear(cells)
+		}
+	}
+}
+
+// wrapCell keeps a cell's indent, and sets the lines after the first further in.
+func wrapCell(cell string, to int) []string {
+	if width(cell) <= to {
+		return []string{cell}
+	}
+	indent := cell[:len(cell)-len(strings.TrimLeft(cell, " "))]
+	hanging := indent
+	if indent != "" {
+		hanging += "  "
+	}
+	lines := pack(strings.Fields(cell), " ", to-len(hanging))
+	for i := range lines {
+		lines[i], indent = indent+lines[i], hanging
+	}
+	return lines
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"example.com/threadlife/spec"
+)
+
+// app is what the commands share: where output goes, and the verdict so far.
+type app struct {
+	out, errOut io.Writer
+	json        bool
+	verdict     spec.Verdict
+
+	progressLock sync.Mutex
+	progressDue  time.Time
+	progressing  bool
+}
+
+// judge adds a verdict to the one that sets the exit code.
+func (a *app) judge(v spec.Verdict) { a.verdict = a.verdict.And(v) }
+
+func (a *app) jsonFlag(c *cobra.Command) {
+	c.Flags().BoolVar(&a.json, "json", false, "print JSON, one object on each line")
+}
+
+// printJSON writes one line.
+func printJSON[T any](a *app, value T) error {
+	out := json.NewEncoder(a.out)
+	out.SetEscapeHTML(false)
+	return out.Encode(value)
+}
+
+// progress keeps one line up to date on a terminal. It shows nothing for quick work, or in a pipe.
+func (a *app) progress(line func() string) {
+	const pause = 250 * time.Millisecond
+	a.progressLock.Lock()
+	defer a.progressLock.Unlock()
+	if time.Now().Before(a.progressDue) {
+		return
+	}
+	if f, isFile := a.errOut.(*os.File); isFile && !a.progressDue.IsZero() && term.IsTerminal(int(f.Fd())) {
+		fmt.Fprintf(f, "\r\x1b[K%s", line())
+		a.progressing = true
+	}
+	a.progressDue = time.Now().Add(pause)
+}
+
+// clearProgress makes way for a report.
+func (a *app) clearProgress() {
+	a.progressLock.Lock()
+	defer a.progressLock.Unlock()
+	if a.progressing {
+		fmt.Fprint(a.errOut, "\r\x1b[K")
+	}
+	a.progressing, a.progressDue = false, time.Time{}
+}
+
+// tell prints a remark, apart from the JSON if there is any.
+func (a *app) tell(text string) {
+	if a.json {
+		fmt.Fprintln(a.errOut, text)
+	} else {
+		fmt.Fprintln(a.out, text)
+	}
+}

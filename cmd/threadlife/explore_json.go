@@ -1,0 +1,75 @@
+package main
+
+import (
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+type searchJSON struct {
+	Scenario    string          `json:"scenario"`
+	VM          spec.VM         `json:"vm"`
+	Mutations   []spec.Mutation `json:"mutations,omitempty"`
+	Verdict     spec.Verdict    `json:"verdict"`
+	Stopped     string          `json:"stopped,omitempty"`
+	States      int64           `json:"states"`
+	Transitions int64           `json:"transitions"`
+	Claims      []claimJSON     `json:"claims"`
+	Violations  []violationJSON `json:"violations"`
+	Outcomes    []outcomeJSON   `json:"outcomes"`
+}
+
+type claimJSON struct {
+	Text string `json:"text"`
+	// Holds is null if the claim is undecided.
+	Holds    *bool     `json:"holds"`
+	Schedule []sm.Turn `json:"schedule,omitempty"`
+}
+
+type violationJSON struct {
+	Invariant spec.InvariantName `json:"invariant"`
+	Expected  bool               `json:"expected"`
+	Schedule  []sm.Turn          `json:"schedule"`
+	Cycle     []sm.Turn          `json:"cycle,omitempty"`
+}
+
+type outcomeJSON map[string]spec.Value
+
+// newOutcomeJSON names the values of an outcome, or of its beginning.
+func newOutcomeJSON(observables []*spec.Expr, o spec.Outcome) outcomeJSON {
+	named := outcomeJSON{}
+	for i, value := range o {
+		named[observables[i].String()] = value
+	}
+	return named
+}
+
+func newSearchJSON(r *search.Result) searchJSON {
+	s, p := r.Machine.Scenario(), r.Machine.Protocol()
+	j := searchJSON{
+		Scenario: s.Name, VM: p.Name(), Mutations: p.Mutations(), Verdict: r.Verdict, Stopped: r.Stopped, States: r.States,
+		Transitions: r.Transitions, Claims: []claimJSON{}, Violations: []violationJSON{}, Outcomes: []outcomeJSON{},
+	}
+	for _, c := range r.Claims {
+		claim := claimJSON{Text: c.Text}
+		if c.Verdict != spec.Incomplete {
+			claim.Holds = new(c.Verdict == spec.Pass)
+		}
+		if c.Trace != nil {
+			claim.Schedule = c.Trace.Steps
+		}
+		j.Claims = append(j.Claims, claim)
+	}
+	for _, v := range r.Violations {
+		j.Violations = append(j.Violations, violationJSON{v.Name, v.Expected, append([]sm.Turn{}, v.Trace.Steps...), v.Trace.Cycle})
+	}
+	// Only registers and variables are listed, so that adding a claim does not change the outcomes.
+	seen, observables := map[string]bool{}, s.Observables()
+	for _, o := range r.Outcomes {
+		if o = o[:len(s.Registers)+len(s.Variables)]; !seen[o.Key()] {
+			seen[o.Key()] = true
+			j.Outcomes = append(j.Outcomes, newOutcomeJSON(observables, o))
+		}
+	}
+	return j
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/threadlife/scenarios"
+	"example.com/threadlife/spec"
+)
+
+// vmList is the value of --vm.
+type vmList []spec.VM
+
+func (l *vmList) Type() string { return "LIST" }
+
+func (l *vmList) String() string { return strings.Join(texts(*l), ",") }
+
+func (l *vmList) Set(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		vm, err := spec.ParseVM(strings.TrimSpace(name))
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(*l, vm) {
+			*l = append(*l, vm)
+		}
+	}
+	return nil
+}
+
+// or is the VMs that --vm names, or else the given ones.
+func (l *vmList) or(others ...spec.VM) []spec.VM {
+	if len(*l) > 0 {
+		return *l
+	}
+	return others
+}
+
+// mutationList is the value of --mutate, which may repeat.
+type mutationList []spec.Mutation
+
+func (l *mutationList) Type() string { return "M" }
+
+func (l *mutationList) String() string { return strings.Join(texts(*l), " ") }
+
+func (l *mutationList) Set(text string) error {
+	*l = append(*l, spec.Mutation(text))
+	_, _, _, err := spec.Mutation(text).Parts()
+	return err
+}
+
+// target is the protocols that a command works on.
+type target struct {
+	vms       vmList
+	mutations mutationList
+}
+
+func (t *target) flags(c *cobra.Command, defaultVMs string) {
+	c.Flags().Var(&t.vms, "vm", "the VMs, separated by commas (default: "+defaultVMs+")")
+	c.Flags().Var(&t.mutations, "mutate", "change the protocol: drop:STEP, swap:STEP,STEP or unlock:LOCK@OPERATION; may repeat")
+}
+
+// loadAll reads every scenario before any is checked, so that bad input costs no time.
+func loadAll(names []string) (all []*spec.Scenario, err error) {
+	all = make([]*spec.Scenario, len(names))
+	for i, name := range names {
+		if all[i], err = scenarios.Load(name); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func texts[S ~string](names []S) []string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return words
+}
