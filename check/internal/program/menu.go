@@ -1,0 +1,150 @@
+package program
+
+import (
+	"slices"
+
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+// Kind is a way to declare a thread.
+type Kind string
+
+// The kinds. JVMTI is an attached thread that others can call as early as any route allows.
+const (
+	Platform Kind = "platform"
+	Attached Kind = "attached"
+	JVMTI    Kind = "jvmti"
+	Virtual  Kind = "virtual"
+)
+
+// Kinds lists the kinds of thread that all the protocols have.
+func Kinds(protocols ...*sm.Protocol) []Kind {
+	lives := map[Kind]string{Platform: "child", Attached: "attach", JVMTI: "attach", Virtual: "virtual"}
+	return slices.DeleteFunc([]Kind{Platform, Attached, JVMTI, Virtual}, func(k Kind) bool { return !allHave(protocols, lives[k]) })
+}
+
+func allHave(protocols []*sm.Protocol, operation string) bool {
+	return !slices.ContainsFunc(protocols, func(p *sm.Protocol) bool { return !slices.Contains(p.Operations(), operation) })
+}
+
+// Throw stands for the throw statement among the calls, and [spec.OpMonitorEnter] for synchronized.
+const Throw spec.Op = "throw"
+
+// aThread is the target of a call that can be made on any declared thread.
+const aThread = "t"
+
+// menu has one of each call that differs from the others in kind.
+var menu = func() (all []spec.Call) {
+	add := func(target string, arg spec.Value, ops ...spec.Op) {
+		for _, op := range ops {
+			all = append(all, spec.Call{Op: op, Target: target, Arg: arg})
+		}
+	}
+	add(aThread, "", spec.OpStart, spec.OpJoin, spec.OpIsAlive, spec.OpGetState, spec.OpGetThreadGroup, spec.OpEnumerate,
+		spec.OpGetAllStackTraces, spec.OpIsDaemon, spec.OpGetPriority, spec.OpInterrupt, spec.OpIsInterrupted, spec.OpUnpark,
+		spec.OpStop, spec.OpSuspend, spec.OpResume, spec.OpCountStackFrames, spec.OpRun, spec.OpMonitorEnter, spec.OpWait, spec.OpNotifyAll)
+	add(aThread, "1", spec.OpJoin, spec.OpWait, spec.OpSetPriority)
+	add(aThread, spec.True, spec.OpSetDaemon)
+	add(aThread, spec.False, spec.OpSetDaemon)
+	add(string(spec.Group), "", spec.OpActiveCount, spec.OpMonitorEnter)
+	add("", "", spec.OpInterrupted, spec.OpPark, Throw, spec.OpDestroyJavaVM)
+	add("", "1", spec.OpSleep, spec.OpParkNanos)
+	return all
+}()
+
+// Calls lists the calls that programs for all the protocols are made of. Their thread is t.
+func Calls(protocols ...*sm.Protocol) []spec.Call {
+	return slices.DeleteFunc(slices.Clone(menu), func(c spec.Call) bool {
+		locks := c.Op == spec.OpMonitorEnter || needsMonitor(c.Op)
+		return c.Op != Throw && !allHave(protocols, string(c.Op)) ||
+			locks && !(allHave(protocols, string(spec.OpMonitorEnter)) && allHave(protocols, string(spec.OpMonitorExit)))
+	})
+}
+
+// Spell writes a call as the scenario language has it.
+func Spell(c spec.Call) string {
+	switch c.Op {
+	case Throw:
+		return string(Throw)
+	case spec.OpMonitorEnter:
+		return "synchronized (" + c.Target + ")"
+	}
+	return c.String()
+}
+
+func statement(c spec.Call) item {
+	plain := item{head: Spell(c), hasBlock: c.Op == spec.OpMonitorEnter}
+	if needsMonitor(c.Op) {
+		return item{Spell(spec.Call{Op: spec.OpMonitorEnter, Target: c.Target}), true, outline{plain}}
+	}
+	return plain
+}
+
+// life is how one thread is declared, and whether the program starts it.
+type life struct {
+	kind                     Kind
+	daemon, fault, unstarted bool
+}
+
+func (l life) attaches() bool { return l.kind == Attached || l.kind == JVMTI }
+
+func (l life) needsStart() bool { return !l.attaches() && !l.unstarted }
+
+func (l life) size() int {
+	size := 1
+	for _, more := range []bool{l.daemon, l.fault} {
+		if more {
+			size++
+		}
+	}
+	return size
+}
+
+func (l life) declare(name string, body outline) outline {
+	head, fault := "thread "+name, "fault create "
+	if l.attaches() {
+		head, fault = "attached "+name, "fault attach "
+	}
+	switch l.kind {
+	case JVMTI:
+		head += " via jvmti"
+	case Virtual:
+		head = "virtual " + head
+	}
+	if l.daemon {
+		head = "daemon " + head
+	}
+	if l.fault {
+		return outline{{head: fault + name}, {head, true, body}}
+	}
+	return outline{{head, true, body}}
+}
+
+func lives(kinds []Kind, faults bool) (all []life) {
+	for _, l := range []life{{}, {daemon: true}, {fault: true}, {daemon: true, fault: true}, {unstarted: true}, {unstarted: true, daemon: true}} {
+		for _, l.kind = range kinds {
+			if (faults || !l.fault) && (l.kind != Virtual || !l.daemon) && (!l.attaches() || !l.unstarted) {
+				all = append(all, l)
+			}
+		}
+	}
+	return all
+}
+
+// Visits lists the programs in which one thread lives its life, in any way that the protocol has,
+// while an actor makes one call on it or on the group.
+func Visits(p *sm.Protocol) (texts []string) {
+	for _, l := range lives(Kinds(p), true) {
+		base := l.declare(aThread, nil)
+		if l.needsStart() {
+			base = append(base, item{"actor a", true, outline{statement(spec.Call{Op: spec.OpStart, Target: aThread})}})
+		}
+		for _, c := range Calls(p) {
+			if !l.unstarted && c.Target != "" && !needsMonitor(c.Op) {
+				texts = append(texts, append(slices.Clip(base), item{"actor b", true, outline{statement(c)}}).String())
+			}
+		}
+	}
+	return texts
+}
