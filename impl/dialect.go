@@ -1,0 +1,43 @@
+package impl
+
+import "example.com/threadlife/spec"
+
+// dialect is all that differs between the VMs.
+type dialect struct {
+	jamvm     bool // the child publishes RUNNABLE, and there is no native guard
+	classpath bool // GNU Classpath's Thread: a member of its group from construction
+
+	zombies        bool // a child can report ZOMBIE
+	smr            bool // readers pin a JavaThread instead of taking Threads_lock
+	flagInThread   bool // the interrupt flag is a field of the Thread object
+	holder         bool // Thread.holder exists, and groups keep no member list
+	throttle       bool // start and exit queue before Threads_lock
+	daemonDestroys bool // DestroyJavaVM allows for a caller that is a daemon
+
+	// What the deprecated methods throw, once they no longer work.
+	stop, suspend, countFrames error
+}
+
+func dialectOf(vm spec.VM) dialect {
+	release := vm.Release()
+	d := dialect{
+		jamvm:        release == 0,
+		classpath:    vm == spec.JamVMClasspath,
+		zombies:      release == 8,
+		smr:          release >= 11,
+		flagInThread: release >= 17,
+		holder:       release >= 21,
+		throttle:     release >= 25,
+	}
+	d.daemonDestroys = d.holder || d.jamvm
+	if release >= 17 {
+		d.countFrames = ErrUnsupported
+	}
+	if release >= 21 {
+		d.stop, d.suspend = ErrUnsupported, ErrUnsupported
+	}
+	if release >= 25 {
+		d.suspend, d.countFrames = ErrNoSuchMethod, ErrNoSuchMethod
+	}
+	return d
+}

@@ -1,0 +1,168 @@
+package impl
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"example.com/threadlife/impl/internal/osthread"
+	"example.com/threadlife/spec"
+)
+
+// Env is an OS thread's record in the VM: HotSpot's JavaThread and OSThread. Like a JNIEnv it is
+// for that thread alone to call with. Others may only ask for its name, its thread and a snapshot.
+type Env struct {
+	vm     *VM
+	thread *Thread
+	osID   atomic.Int64
+	parker parker
+
+	osState, vmState atomic.Int32
+	// watchers wait for the thread to reach a safepoint.
+	watchers queue
+
+	objectless, attaching, listed atomic.Bool
+	// goAhead is the notification of startThread_lock.
+	goAhead atomic.Bool
+
+	// interrupted points at the Thread object's flag, or at ownFlag.
+	interrupted     *atomic.Bool
+	ownFlag, permit atomic.Bool
+	notified        atomic.Bool
+
+	// requests is the SR_lock, under which these three change.
+	requests                        sync.Mutex
+	suspended, pendingStop, exiting atomic.Bool
+
+	pins                 atomic.Int32
+	freed, usedAfterFree atomic.Bool
+}
+
+func (vm *VM) newEnv(t *Thread) *Env {
+	e := &Env{vm: vm, thread: t, parker: parker{wake: make(chan struct{}, 1)}}
+	if e.interrupted = &e.ownFlag; vm.flagInThread {
+		e.interrupted = &t.interrupted
+	}
+	return e
+}
+
+// Thread is Thread.currentThread. It is nil in the first steps of an attach.
+func (e *Env) Thread() *Thread {
+	if e.objectless.Load() {
+		return nil
+	}
+	return e.thread
+}
+
+// Name is the name of the thread.
+func (e *Env) Name() string { return e.thread.Name() }
+
+// At marks a point: it calls the hook, and freezes the thread if the VM has exited.
+// A program may mark points of its own.
+func (e *Env) At(step spec.StepName) spec.Choice { return e.pass(Point{Env: e, Step: step}) }
+
+func (e *Env) pass(p Point) (choice spec.Choice) {
+	if hook := e.vm.options.Hook; hook != nil {
+		choice = hook(p)
+	}
+	e.freezeIfHalted()
+	return choice
+}
+
+// unwinding is the panic that takes a thread out of a closed VM. Goexit is fatal on a pthread.
+type unwinding struct{}
+
+func (e *Env) freezeIfHalted() {
+	if !e.vm.halted.Load() {
+		return
+	}
+	for !e.vm.closed.Load() && e.vm.destroyer.Load() != e {
+		e.parker.park(forever)
+	}
+	panic(unwinding{})
+}
+
+// live spends the life of an admitted Env on the calling OS thread.
+func (e *Env) live(life func() error) (err error) {
+	defer e.vm.dismiss(e)
+	defer func() {
+		switch r := recover(); {
+		case r == nil:
+		case r != unwinding{}:
+			panic(r)
+		case e.vm.destroyer.Load() != e:
+			err = ErrClosed
+		}
+	}()
+	e.osID.Store(osthread.ID())
+	return life()
+}
+
+// forever is the deadline of a wait that has none.
+var forever time.Time
+
+// deadlineIn reads a timeout as Java's wait and join do: 0 is none.
+func deadlineIn(timeout time.Duration) time.Time {
+	if timeout == 0 {
+		return forever
+	}
+	return time.Now().Add(timeout)
+}
+
+// until blocks until the condition holds. Whoever makes it hold unparks the thread afterwards.
+// Every wait in the VM comes here, so that snapshots can tell a hang and Close can end it.
+func (e *Env) until(deadline time.Time, condition func() bool) {
+	for !condition() && (deadline.IsZero() || time.Now().Before(deadline)) {
+		e.freezeIfHalted()
+		e.parker.park(deadline)
+	}
+}
+
+// endsAtOnce reports whether the hook's choice cuts a wait short.
+func endsAtOnce(choice spec.Choice, deadline time.Time) bool {
+	return choice == spec.Fault || choice == spec.Timeout && !deadline.IsZero()
+}
+
+func (e *Env) os() spec.OSState { return spec.OSState(e.osState.Load()) }
+
+func (e *Env) setOS(s spec.OSState) { e.osState.Store(int32(s)) }
+
+func (e *Env) state() spec.VMState { return spec.VMState(e.vmState.Load()) }
+
+func (e *Env) transition(s spec.VMState) {
+	e.vmState.Store(int32(s))
+	e.watchers.wakeAll()
+}
+
+// states is all three kinds of state. A thread that blocks puts back what it found, so an
+// attaching thread goes from NEW to BLOCKED and back to NEW.
+type states struct {
+	status spec.ThreadStatus
+	os     spec.OSState
+	vm     spec.VMState
+}
+
+func (e *Env) block(status spec.ThreadStatus, os spec.OSState) (saved states) {
+	saved = states{e.thread.threadStatus(), e.os(), e.state()}
+	e.show(states{status, os, spec.VMBlocked})
+	return saved
+}
+
+func (e *Env) show(s states) {
+	e.thread.setStatus(s.status)
+	e.setOS(s.os)
+	e.transition(s.vm)
+}
+
+// touch notes a use of another thread's record. The collector makes a late one harmless here.
+func (e *Env) touch() {
+	if e.freed.Load() {
+		e.usedAfterFree.Store(true)
+	}
+}
+
+func (e *Env) free() {
+	e.freed.Store(!e.vm.jamvm) // JamVM leaves the record to its collector
+	e.setOS(spec.OSNone)
+	e.transition(spec.VMNone)
+}

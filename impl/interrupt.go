@@ -1,0 +1,139 @@
+package impl
+
+import (
+	"runtime"
+	"time"
+
+	"example.com/threadlife/spec"
+)
+
+// Interrupt sets the thread's flag, and ends its sleep, wait, join or park. Before HotSpot 17 the
+// flag lives in the native thread, so an interrupt is lost on a thread that is not alive.
+func (t *Thread) Interrupt(e *Env) {
+	if t.vm.flagInThread {
+		e.At("interrupt.set-flag")
+		t.interrupted.Store(true)
+	}
+	e.withNative(t, func(native *Env) {
+		if !t.vm.flagInThread {
+			e.At("interrupt.set-flag")
+			native.touch()
+			native.interrupted.Store(true)
+		}
+		e.At("interrupt.wake")
+		native.givePermit()
+	})
+}
+
+// IsInterrupted reads the thread's flag.
+func (t *Thread) IsInterrupted(e *Env) (interrupted bool) {
+	if t.vm.flagInThread {
+		e.At("isInterrupted.read")
+		return t.interrupted.Load()
+	}
+	e.withNative(t, func(native *Env) {
+		e.At("isInterrupted.read")
+		native.touch()
+		interrupted = native.interrupted.Load()
+	})
+	return interrupted
+}
+
+// Interrupted reads the caller's flag and clears it. JamVM clears it even if it was not set, and so
+// can swallow an interrupt.
+func (e *Env) Interrupted() bool {
+	e.At("interrupted.read")
+	interrupted := e.interrupted.Load()
+	if interrupted || e.vm.jamvm {
+		e.At("interrupted.clear")
+		e.interrupted.Store(false)
+	}
+	return interrupted
+}
+
+func (e *Env) checkInterrupt(step spec.StepName) error {
+	e.At(step)
+	return e.takeInterrupt()
+}
+
+func (e *Env) takeInterrupt() error {
+	if e.interrupted.Swap(false) {
+		return ErrInterrupted
+	}
+	return nil
+}
+
+// Sleep waits for that long, or until the caller is interrupted. Its monitors stay held.
+func (e *Env) Sleep(duration time.Duration) error {
+	if duration < 0 {
+		e.At("sleep.bad-time")
+		return ErrIllegalArgument
+	}
+	err := e.checkInterrupt("sleep.check-interrupt")
+	if err != nil {
+		return err
+	}
+	e.At("sleep.set-status")
+	os := e.os()
+	if duration > 0 {
+		os = spec.OSSleeping
+	}
+	saved := e.block(spec.StatusSleeping, os)
+	if duration > 0 || e.vm.jamvm {
+		if e.At("sleep.park") != spec.Timeout {
+			e.until(time.Now().Add(duration), e.interrupted.Load)
+		}
+		err = e.takeInterrupt()
+	} else {
+		runtime.Gosched()
+	}
+	e.At("sleep.restore-status")
+	if err != nil && !e.pendingStop.Load() {
+		saved.os = os // JVM_Sleep throws before it restores the OSThread's state
+	}
+	e.show(saved)
+	return err
+}
+
+// Yield offers the processor to others.
+func (e *Env) Yield() {
+	e.At("yield.call")
+	runtime.Gosched()
+}
+
+// Park is LockSupport.park: it waits for a permit or an interrupt, and uses up the permit.
+func (e *Env) Park() { e.park(spec.StatusParked, forever) }
+
+// ParkFor is LockSupport.parkNanos. It returns at once unless the timeout is positive.
+func (e *Env) ParkFor(timeout time.Duration) {
+	if timeout <= 0 {
+		e.At("parkNanos.no-time")
+		return
+	}
+	e.park(spec.StatusParkedTimed, deadlineIn(timeout))
+}
+
+func (e *Env) park(status spec.ThreadStatus, deadline time.Time) {
+	e.At("park.set-status")
+	saved := e.block(status, spec.OSCondvarWait)
+	if !endsAtOnce(e.At("park.wait"), deadline) {
+		e.until(deadline, func() bool { return e.permit.Load() || e.interrupted.Load() })
+	}
+	e.permit.Store(false)
+	e.At("park.restore-status")
+	e.show(saved)
+}
+
+// Unpark gives the thread its permit. It is lost on a thread that is not alive.
+func (t *Thread) Unpark(e *Env) {
+	e.withNative(t, func(native *Env) {
+		e.At("unpark.permit")
+		native.givePermit()
+	})
+}
+
+func (e *Env) givePermit() {
+	e.touch()
+	e.permit.Store(true)
+	e.parker.unpark()
+}

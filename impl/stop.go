@@ -1,0 +1,166 @@
+package impl
+
+import (
+	"sync/atomic"
+
+	"example.com/threadlife/spec"
+)
+
+// Poll is a safepoint poll, the only place at which [Thread.Suspend] and [Thread.Stop] take effect
+// on running code. It blocks while the caller is suspended, and returns [ErrThreadDeath] once it
+// has been stopped. Code that may be stopped or suspended polls in its loops and after its calls.
+func (e *Env) Poll() error {
+	if e.vm.jamvm {
+		e.freezeIfHalted()
+		return nil
+	}
+	e.At("poll.check")
+	var err error
+	running := func() bool {
+		e.requests.Lock()
+		defer e.requests.Unlock()
+		if e.suspended.Load() {
+			e.transition(spec.VMBlocked)
+			return false
+		}
+		if e.pendingStop.Swap(false) {
+			err = ErrThreadDeath
+		}
+		e.transition(spec.VMInJava)
+		return true
+	}
+	if !running() {
+		e.At("poll.suspended")
+		e.until(forever, running)
+	}
+	return err
+}
+
+// Stop makes the thread's next [Env.Poll] return [ErrThreadDeath], and interrupts it. A thread that
+// is not alive becomes stillborn: it can be started, but ends without running. Stop is unsupported
+// from HotSpot 21, and JamVM ignores it.
+func (t *Thread) Stop(e *Env) error {
+	if t.vm.stop != nil || t.vm.jamvm {
+		e.At("stop.stub")
+		return t.vm.stop
+	}
+	e.At("stop.read-status")
+	if t.threadStatus() != spec.StatusNew {
+		t.resume(e)
+	}
+	e.At("stop.read-eetop")
+	switch t.eetop.Load() {
+	case nil:
+		e.At("stop.stillborn")
+		t.stillborn.Store(true)
+	case e:
+		e.At("stop.self")
+		e.pendingStop.Store(true)
+	default:
+		t.sendStop(e)
+	}
+	return nil
+}
+
+func (t *Thread) sendStop(e *Env) {
+	var target *Env
+	found := e.withNative(t, func(native *Env) {
+		e.At("stop.send")
+		target = native
+		target.requests.Lock()
+		defer target.requests.Unlock()
+		target.pendingStop.Store(true)
+		target.permit.Store(true)
+		target.interrupted.Store(true)
+		target.touch()
+		target.parker.unpark()
+		e.transition(spec.VMInVM)
+	})
+	if found {
+		e.awaitSafepoint("stop.await", target, &target.pendingStop)
+	}
+}
+
+// awaitSafepoint waits until the target has seen a request, or is not running its own code.
+// The caller has left Java, or two threads that stop each other would wait for ever.
+func (e *Env) awaitSafepoint(step spec.StepName, target *Env, request *atomic.Bool) {
+	e.At(step)
+	target.watchers.await(e, func() bool { return !request.Load() || target.state() != spec.VMInJava })
+	e.transition(spec.VMInJava)
+}
+
+// Suspend holds the thread at its next [Env.Poll] until [Thread.Resume]. It keeps its monitors and
+// its state. Suspend is unsupported in HotSpot 21 and absent from 25, and JamVM ignores it.
+func (t *Thread) Suspend(e *Env) error {
+	if t.vm.suspend != nil || t.vm.jamvm {
+		e.At("suspend.stub")
+		return t.vm.suspend
+	}
+	var target *Env
+	request := func(native *Env) {
+		e.At("suspend.request")
+		target = native
+		target.requests.Lock()
+		defer target.requests.Unlock()
+		target.touch()
+		if !target.exiting.Load() {
+			target.suspended.Store(true)
+		}
+		e.transition(spec.VMInVM)
+	}
+	if t.vm.smr {
+		e.withNative(t, request)
+	} else {
+		// Nothing keeps the record from being freed after this read.
+		e.At("suspend.read-eetop")
+		if native := t.eetop.Load(); native != nil {
+			request(native)
+		}
+	}
+	if target != nil {
+		e.awaitSafepoint("suspend.await", target, &target.suspended)
+	}
+	return nil
+}
+
+// Resume undoes [Thread.Suspend]. It is not remembered if it comes first.
+func (t *Thread) Resume(e *Env) error {
+	if t.vm.suspend != nil || t.vm.jamvm {
+		e.At("resume.stub")
+		return t.vm.suspend
+	}
+	t.resume(e)
+	return nil
+}
+
+func (t *Thread) resume(e *Env) {
+	e.withNative(t, func(target *Env) {
+		e.At("resume.clear")
+		target.requests.Lock()
+		defer target.requests.Unlock()
+		target.touch()
+		target.suspended.Store(false)
+		target.parker.unpark()
+		target.watchers.wakeAll()
+	})
+}
+
+// CountStackFrames is 0 for a thread that is not alive, and fails for one that is not suspended.
+// Go's frames are not counted: any stack reads 1. It works only in HotSpot 8 and 11.
+func (t *Thread) CountStackFrames(e *Env) (frames int, err error) {
+	if t.vm.countFrames != nil || t.vm.jamvm {
+		e.At("countStackFrames.stub")
+		return 0, t.vm.countFrames
+	}
+	e.withNative(t, func(target *Env) {
+		choice := e.At("countStackFrames.count")
+		target.touch()
+		switch {
+		case !target.suspended.Load():
+			err = ErrIllegalThreadState
+		case choice != "no-frames" || target.state() == spec.VMBlocked:
+			frames = 1
+		}
+	})
+	return frames, err
+}
