@@ -1,0 +1,51 @@
+// The live picture: each thread's three records, its windows, the locks and the variables.
+
+function drawPicture(game) {
+  const value = (field) => game.value(game.state, field);
+  const changed = new Set(game.changes(game.before, game.state));
+  const mark = (field) => changed.has(field) && "changed";
+  const was = (field) => changed.has(field) && `was ${game.value(game.before, field)}`;
+  const inBox = (box, thread) => game.board.fields.filter((f) => f.box === box && f.thread === thread);
+  const cell = (field) =>
+    h(".field", { class: mark(field), title: was(field), "data-field": field.name }, h("span", {}, field.label), code(value(field)));
+  const record = (title, fields, absent) =>
+    h(".record", { class: absent && "absent" }, h("h4", {}, title), fields.map(cell), absent && h("p", {}, absent));
+
+  function drawRecords(name) {
+    const [life] = inBox("life", name);
+    const [pointer] = inBox("pointer", name);
+    const object = record("Thread object", inBox("object", name));
+    if (!life) return h(".records", {}, object);
+    const absent = value(life) !== "live" && (value(life) === "none" ? "not allocated" : value(life));
+    const set = pointer && value(pointer) === "true";
+    const os = inBox("os", name);
+    return h(".records", {}, object,
+      h(".pointer", { class: set ? (absent ? "dangling" : "set") : "unset", title: pointer && was(pointer) },
+        h("code", { class: mark(pointer) }, pointer?.label ?? "eetop", !set && " = 0")),
+      h(".natives", {}, record(life.label, inBox("native", name), absent), os.length > 0 && record("OSThread", os, absent)));
+  }
+
+  function drawThread({ name }, thread) {
+    if (inBox("answer", name).length === 0) return null;
+    const open = inBox("window", name).filter((field) => value(field) === "true");
+    return h(".thread", { class: hue(thread) },
+      h("h3", {}, "Thread ", code(name)), drawRecords(name), h(".cells", {}, inBox("answer", name).map(cell)),
+      h(".windows", {}, h("span", {}, open.length ? "Open windows, where these disagree:" : "No window is open."),
+        open.map((field) => h("span.window", {}, field.label))));
+  }
+
+  function drawLock(field) {
+    const holder = game.names.indexOf(value(field));
+    const lock = cell(field);
+    if (holder >= 0) lock.classList.add("held", hue(holder));
+    return lock;
+  }
+
+  const group = (title, cells) => cells.length > 0 && h(".group", {}, h("h3", {}, title), h(".cells", {}, cells));
+  return [
+    game.board.threads.map(drawThread),
+    group("Locks", inBox("lock").map(drawLock)),
+    group("Program", inBox("variable").map(cell)),
+    group("VM", inBox("other").map(cell)),
+  ];
+}

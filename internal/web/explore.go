@@ -1,0 +1,171 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/web/board"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+// The states that a page embeds for one search, and for all of them. Each gets an equal share.
+const (
+	maxBoardStates = 50_000
+	maxPageStates  = 300_000
+)
+
+// maxOutcomes bounds the outcomes that a page lists for one search.
+const maxOutcomes = 1000
+
+// report is what the searches of one scenario found.
+type report struct {
+	Name        string    `json:"name"`
+	Description string    `json:"description"`
+	Source      string    `json:"source"`
+	Observables []string  `json:"observables"`
+	Searches    []*result `json:"searches"`
+}
+
+type result struct {
+	Verdict spec.Verdict `json:"verdict"`
+	States  int64        `json:"states"`
+	Stopped string       `json:"stopped,omitempty"`
+	Board   *board.Board `json:"board"`
+	// Findings has the broken invariants and the claims, the most urgent first.
+	Findings []*finding `json:"findings"`
+	Outcomes []*outcome `json:"outcomes"`
+	// Unlisted counts the outcomes that were left out.
+	Unlisted int `json:"unlisted"`
+}
+
+type finding struct {
+	Text    string       `json:"text"`
+	Verdict spec.Verdict `json:"verdict"`
+	// Word is the verdict as the table spells it, and Caption what its run shows.
+	Word    string `json:"word"`
+	Caption string `json:"caption"`
+	run
+	urgency int
+}
+
+type outcome struct {
+	Values []string `json:"values"`
+	run
+}
+
+// run is a trace as the page follows it. Route is nil if there is none, or no room for it.
+type run struct {
+	Route []int `json:"route"`
+	// Cycle is the number of last steps that repeat for ever.
+	Cycle int `json:"cycle,omitempty"`
+	trace *search.Trace
+}
+
+// Explore writes the report of some searches, which should have been asked for witnesses.
+func Explore(w io.Writer, results []*search.Result) error {
+	if len(results) == 0 {
+		return errors.New("there is no search to show")
+	}
+	var reports []*report
+	for _, r := range results {
+		s := r.Machine.Scenario()
+		built, err := buildResult(r, min(maxBoardStates, maxPageStates/len(results)))
+		if err != nil {
+			return fmt.Errorf("%s on %s: %w", s.Name, r.Machine.Protocol().Name(), err)
+		}
+		i := slices.IndexFunc(reports, func(old *report) bool { return old.Name == s.Name && old.Source == s.Source })
+		if i < 0 {
+			i, reports = len(reports), append(reports, newReport(s))
+		}
+		reports[i].Searches = append(reports[i].Searches, built)
+	}
+	return writePage(w, "threadlife: "+reports[0].Name, "explore.js", reports)
+}
+
+func newReport(s *spec.Scenario) *report {
+	r := &report{Name: s.Name, Description: s.Description, Source: s.Source, Observables: []string{}}
+	for _, e := range s.Observables() {
+		r.Observables = append(r.Observables, e.String())
+	}
+	return r
+}
+
+func buildResult(r *search.Result, limit int) (_ *result, err error) {
+	built := &result{Verdict: r.Verdict, States: r.States, Stopped: r.Stopped, Findings: findings(r), Outcomes: outcomes(r)}
+	built.Unlisted = len(r.Outcomes) - len(built.Outcomes)
+	var runs []*run
+	for _, f := range built.Findings {
+		runs = append(runs, &f.run)
+	}
+	for _, o := range built.Outcomes {
+		runs = append(runs, &o.run)
+	}
+	runs = slices.DeleteFunc(runs, func(r *run) bool { return r.trace == nil })
+	turns := make([][]sm.Turn, len(runs))
+	for i, run := range runs {
+		turns[i] = slices.Concat(run.trace.Steps, run.trace.Cycle)
+	}
+	// The whole graph is no smaller than the part that the search stored.
+	if r.States <= int64(limit) {
+		built.Board = board.Whole(r.Machine, limit)
+	}
+	if built.Board == nil {
+		if built.Board, err = board.Along(r.Machine, turns, limit); err != nil {
+			return nil, err
+		}
+	}
+	for i, run := range runs {
+		run.Route, run.Cycle = built.Board.Route(turns[i]), len(run.trace.Cycle)
+	}
+	return built, nil
+}
+
+// The kinds of finding, in the order in which a schedule file prefers them.
+const (
+	unexpectedViolation = iota
+	failedClaim
+	knownViolation
+	otherClaim
+)
+
+func findings(r *search.Result) []*finding {
+	all := []*finding{}
+	for _, v := range r.Violations {
+		if !v.Expected {
+			all = append(all, &finding{"invariant " + string(v.Name), spec.Fail, "broken", "Counterexample", run{trace: &v.Trace}, unexpectedViolation})
+		}
+	}
+	for _, c := range r.Claims {
+		f := &finding{c.Text, c.Verdict, "holds", "Witness", run{trace: c.Trace}, otherClaim}
+		switch {
+		case c.Verdict == spec.Fail:
+			f.Word, f.Caption, f.urgency = "fails", "Counterexample", failedClaim
+		case c.Verdict == spec.Incomplete:
+			f.Word = "undecided"
+		case c.Kind == spec.Violates:
+			f.Word, f.Caption, f.urgency = "as known", "Known violation", knownViolation
+		}
+		all = append(all, f)
+	}
+	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Compare(a.urgency, b.urgency) })
+	return all
+}
+
+func outcomes(r *search.Result) []*outcome {
+	all := make([]*outcome, min(len(r.Outcomes), maxOutcomes))
+	for i := range all {
+		all[i] = &outcome{Values: []string{}}
+		for _, v := range r.Outcomes[i] {
+			all[i].Values = append(all[i].Values, string(v))
+		}
+		if i < len(r.Witnesses) {
+			all[i].trace = &r.Witnesses[i]
+		}
+	}
+	return all
+}

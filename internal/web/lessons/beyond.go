@@ -1,0 +1,89 @@
+package lessons
+
+import "example.com/threadlife/spec"
+
+// beyond is another VM, a real defect, and what it is to be correct.
+func beyond() []Lesson { return []Lesson{jamvm, phantom, linearizable} }
+
+const (
+	startThenLook = `
+		thread t { }
+		actor main { t.start(); state = t.getState() }`
+	startEarlyAttached = `
+		attached t via jvmti { }
+		actor a { r = t.start() }`
+)
+
+var jamvm = Lesson{ID: "jamvm", Title: "JamVM's handshake", Parts: []Part{{
+	Setup: on(spec.JamVMOpenJDK, startThenLook, "drop:start.await-child"),
+	Intro: `JamVM has a simpler handshake than HotSpot. The child lists itself, publishes RUNNABLE and runs, with no go-ahead.
+		The parent only waits, and in this mutant not even that.`,
+	Goal:        "Have [start()] return, and then find [t] NEW.",
+	Claim:       "reachable state == NEW",
+	AtStake:     spec.RunAfterPublish,
+	Explanation: "When it is the child that publishes the status, a parent that does not wait returns too early. A second [start()] would now pass the guard.",
+	Sequel: unmutated(spec.JamVMOpenJDK, startThenLook,
+		"The parent waits until the child has left NEW. One direction is enough, since the child sets up all that it needs."),
+}, {
+	Setup:   on(spec.JamVMOpenJDK, startEarlyAttached),
+	Intro:   "No mutant now. JamVM has the Java guard only, and you know what the other guard was for.",
+	Goal:    "Bind a second OS thread to the attaching thread [t].",
+	Claim:   "violates one-native-thread",
+	AtStake: spec.OneNativeThread,
+	Explanation: `Between getting its group and publishing RUNNABLE, an attaching thread passes the only guard that there is.
+		This follows from JamVM's source with the OpenJDK library; it has not been seen in a run.`,
+	Sequel: &Sequel{
+		Setup: on(spec.HotSpot8, startEarlyAttached),
+		Name:  "HotSpot 8",
+		Why:   "HotSpot has the same window, and a second guard that tests [eetop] inside the VM.",
+	},
+}}}
+
+var phantom = Lesson{ID: "phantom-group-entry", Title: "The phantom group entry", Parts: []Part{{
+	Setup: on(spec.HotSpot17, startAttached),
+	Intro: `A real defect of HotSpot 8 to 17. [start()] adds the thread to its group before the VM's guard can refuse.
+		To undo that, it reads the thread's group field a second time.`,
+	Goal:    "Let both threads finish with the dead [t] still in its group.",
+	Claim:   "possible group.activeCount() == 1",
+	AtStake: spec.GroupBooks,
+	Explanation: `The attach and [start()] each added an entry. The exit removed one and nulled the group field, neither under the Thread's
+		monitor, so [start()] could not find the group to remove the other. [activeCount()] is now too high for good.`,
+	Sequel: &Sequel{
+		Setup: on(spec.HotSpot21, startAttached),
+		Name:  "HotSpot 21",
+		Why:   "A group no longer keeps a list of its members. It asks the VM's thread list, so there is nothing to undo.",
+	},
+}}}
+
+var linearizable = Lesson{ID: "linearizable", Title: "What linearizable means", Parts: []Part{{
+	Setup: on(spec.HotSpot21, `
+		thread t { }
+		actor main { r = t.start() }
+		actor watcher { first = t.getState(); second = t.getState() }`),
+	Intro: `A call takes time: the timeline below draws it as a bar. A history is linearizable if each call could have taken effect
+		at one instant within its bar, so that in the order of those instants all the answers make sense.`,
+	Goal:    "Have [watcher] see NEW and then RUNNABLE, before [start()] has returned.",
+	Claim:   "reachable first == NEW && second == RUNNABLE && r == none",
+	AtStake: spec.TerminatedIsFinal,
+	Explanation: `This history is linearizable. Put the instant of [start()] between the two reads, and a thread that simply goes
+		from NEW to RUNNABLE to TERMINATED gives just these answers. A call may take effect before it returns.`,
+}, {
+	Setup: on(spec.HotSpot21, `
+		thread t { }
+		actor main { t.start() }
+		actor watcher { state = t.getState(); alive = t.isAlive() }`),
+	Intro:   "Now make a history that those three states cannot explain, wherever the instants are put.",
+	Goal:    "Have [watcher] see TERMINATED, and after that see [t] alive.",
+	Claim:   "reachable state == TERMINATED && alive == true",
+	AtStake: spec.TerminatedIsFinal,
+	Explanation: `The first answer puts the death before the first read, and the second puts it after the second. No instant is both.
+		So a JVM is not linearizable against three states. The contract of [threadlife verify] has more, such as "terminated, but alive".`,
+	Sequel: &Sequel{
+		Setup: on(spec.HotSpot21, `
+			thread t { }
+			actor main { t.start() }
+			actor watcher { synchronized (t) { state = t.getState(); alive = t.isAlive() } }`),
+		Name: "a watcher that locks t",
+		Why:  "Both stores are made under the Thread's monitor. To a watcher that holds it, the death is one instant.",
+	},
+}}}
