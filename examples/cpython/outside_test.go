@@ -1,0 +1,56 @@
+package cpython_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+func TestTheBuilderWorksFromAnotherModule(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	// The new module begins with our requirements, so that it has nothing to look up.
+	for _, file := range []string{"testdata/outside/main.go", "../../go.mod", "../../go.sum"} {
+		data, err := os.ReadFile(file)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	goTool := func(args ...string) []byte {
+		c := exec.CommandContext(t.Context(), "go", args...)
+		c.Dir = dir
+		out, err := c.CombinedOutput()
+		if err != nil {
+			t.Fatalf("go %s: %v\n%s", args[0], err, out)
+		}
+		return out
+	}
+	goTool("mod", "edit", "-module=example.org/mine", "-require=example.com/threadlife@v0.0.0", "-replace=example.com/threadlife="+root)
+	out := goTool("run", ".")
+	for _, want := range []string{
+		`Verdict +pass +fail`,
+		`has-buffer is broken on late`,
+		`child\.run .*(?s:.*)this step breaks has-buffer`,
+		`double-start: PASS(?s:.*) tiny\n`,
+		`unlock:mutex@start breaks one-launch`,
+		`drop:start.check breaks one-launch`,
+		`bad: step start.typo: unknown field t.startd`,
+		`bad: step start.check: two steps have this name`,
+		`bad: step start.lost: it jumps to "start.nowhere"`,
+	} {
+		if !regexp.MustCompile(want).Match(out) {
+			t.Errorf("the output lacks %s", want)
+		}
+	}
+	if t.Failed() {
+		t.Logf("%s", out)
+	}
+}
