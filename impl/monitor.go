@@ -163,12 +163,9 @@ func (m *Monitor) notifyAll(e *Env) {
 }
 
 func (m *Monitor) notify(e *Env, step spec.StepName) (woke bool) {
-	waiter := m.waiters.take(string(e.At(step)))
-	if waiter == nil {
-		return false
-	}
-	waiter.thread.setStatus(spec.StatusBlocked)
-	waiter.notified.Store(true)
-	waiter.parker.unpark()
-	return true
+	return m.waiters.take(string(e.At(step)), func(waiter *Env) {
+		waiter.thread.setStatus(spec.StatusBlocked)
+		waiter.notified.Store(true)
+		waiter.parker.unpark()
+	})
 }

@@ -77,21 +77,22 @@ func (q *queue) remove(e *Env) (found bool) {
 	return found
 }
 
-// take removes the thread of that name, or else the first. It returns nil if nobody waits.
-func (q *queue) take(name string) *Env {
+// take removes the thread of that name, or else the first, and reports whether anybody waited.
+// The thread cannot learn of it until tell has returned.
+func (q *queue) take(name string, tell func(*Env)) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.envs) == 0 {
-		return nil
+		return false
 	}
 	i := 0
 	if name != "" {
 		i = max(0, slices.IndexFunc(q.envs, func(e *Env) bool { return e.Name() == name }))
 	}
-	e := q.envs[i]
+	tell(q.envs[i])
 	q.envs = slices.Delete(q.envs, i, i+1)
 	q.size.Add(-1)
-	return e
+	return true
 }
 
 // await blocks e in the queue until the condition holds.

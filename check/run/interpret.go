@@ -1,0 +1,221 @@
+package run
+
+import (
+	"runtime"
+
+	"example.com/threadlife/spec"
+)
+
+// frame is one run of one block.
+type frame struct {
+	*play
+	caller      Caller
+	role        *role
+	temporaries map[string]spec.Value
+	found       map[string]bool
+	// answers has each query's last result, so that a loop records only what is news.
+	answers map[spec.Call]spec.Value
+}
+
+func (p *play) newFrame(c Caller) *frame {
+	return &frame{play: p, caller: c, role: p.roles[c.Name()]}
+}
+
+// interpret yields ok, or the exception that ended the block.
+func (f *frame) interpret(b spec.Block) spec.Value {
+	if thrown := f.block(b); thrown != spec.OK {
+		return thrown
+	}
+	return f.poll()
+}
+
+func (f *frame) block(b spec.Block) spec.Value {
+	for i := range b {
+		if thrown := f.statement(&b[i]); thrown != spec.OK {
+			return thrown
+		}
+	}
+	return spec.OK
+}
+
+func (f *frame) statement(st *spec.Statement) spec.Value {
+	if st.Kind == spec.While {
+		return f.loop(st)
+	}
+	if thrown := f.poll(); thrown != spec.OK {
+		return thrown
+	}
+	switch st.Kind {
+	case spec.Invoke:
+		return f.invoke(st)
+	case spec.Assign:
+		step(f.caller, spec.StepAssign)
+		f.assign(st.Dest, st.Expr.Eval(f.read))
+		return spec.OK
+	case spec.If:
+		if f.test(st.Expr) {
+			return f.block(st.Body)
+		}
+		return f.block(st.Else)
+	case spec.Synchronized:
+		return f.synchronized(st)
+	default:
+		return spec.RuntimeException
+	}
+}
+
+func (f *frame) loop(st *spec.Statement) (thrown spec.Value) {
+	defer f.changes.Add(1)
+	for {
+		if thrown = f.interpret(st.Before); thrown != spec.OK || !f.test(st.Expr) {
+			return thrown
+		}
+		if thrown = f.block(st.Body); thrown != spec.OK {
+			return thrown
+		}
+		f.lap()
+	}
+}
+
+// lap ends one turn of a loop. It is where a trial that will not end is held, and then unwound.
+func (f *frame) lap() {
+	f.role.laps.Add(1)
+	runtime.Gosched()
+	if f.stopping.Load() {
+		f.role.held.Store(true)
+		<-f.closing
+		f.caller.Poll()
+	}
+}
+
+func (f *frame) synchronized(st *spec.Statement) spec.Value {
+	if !f.find(st.Call) {
+		return f.block(st.Body)
+	}
+	f.call(st.Call)
+	thrown := f.block(st.Body)
+	f.call(spec.Call{Op: spec.OpMonitorExit, Target: st.Call.Target})
+	return thrown
+}
+
+func (f *frame) invoke(st *spec.Statement) spec.Value {
+	found, result := f.find(st.Call), spec.None
+	if found {
+		result = f.call(st.Call)
+	}
+	if st.Dest == "" {
+		return spec.OK
+	}
+	// A stop that lands during the call ends the block before the register is assigned.
+	if f.polls && !spec.IsTemporary(st.Dest) {
+		if thrown := f.poll(); thrown != spec.OK {
+			return thrown
+		}
+		if found {
+			step(f.caller, spec.StepAssign)
+		}
+	}
+	if found || spec.IsTemporary(st.Dest) {
+		f.assign(st.Dest, result)
+	}
+	return spec.OK
+}
+
+// find waits, once in a block, for a hidden thread. It reports whether the call can be made.
+func (f *frame) find(c spec.Call) bool {
+	target := f.roles[c.Target]
+	if target == nil || !target.Hidden() || c.Op == spec.OpNew {
+		return true
+	}
+	found, known := f.found[c.Target]
+	if !known {
+		step(f.caller, spec.StepFind)
+		for target.exposure.Load() == undecided {
+			f.lap()
+		}
+		f.changes.Add(1)
+		found = target.exposure.Load() == exposed || target == f.role
+		put(&f.found, c.Target, found)
+	}
+	return found
+}
+
+func (f *frame) call(c spec.Call) spec.Value {
+	f.role.calling.Store(c)
+	f.role.runsDirectly.Store(c.Op == spec.OpRun)
+	end := f.record(f.role.Name, c)
+	result := f.caller.Call(c)
+	f.role.runsDirectly.Store(false)
+	f.role.calling.Store(spec.Call{})
+	switch {
+	case c.Op == spec.OpNew:
+		end(result)
+		step(f.caller, "new.publish")
+		f.roles[c.Target].expose(true)
+	case f.changesNothing(c, result) && f.answers[c] == result:
+		end(leftOut)
+	default:
+		end(result)
+		put(&f.answers, c, result)
+	}
+	if c.Op == spec.OpDestroyJavaVM {
+		f.exited.Store(true)
+	}
+	return result
+}
+
+func (f *frame) changesNothing(c spec.Call, result spec.Value) bool {
+	switch c.Op {
+	case spec.OpIsAlive, spec.OpGetState, spec.OpGetThreadGroup, spec.OpIsInterrupted, spec.OpIsDaemon, spec.OpGetPriority,
+		spec.OpCountStackFrames, spec.OpGetAllStackTraces, spec.OpHoldsLock, spec.OpYield:
+		return true
+	case spec.OpInterrupted:
+		return result == spec.False && f.history.VM.Release() != 0 // on JamVM it can swallow an interrupt
+	}
+	return false
+}
+
+func (f *frame) poll() spec.Value {
+	if !f.polls {
+		return spec.OK
+	}
+	return f.caller.Poll()
+}
+
+func (f *frame) test(condition *spec.Expr) bool {
+	step(f.caller, spec.StepTest)
+	return condition.Eval(f.read) == spec.True
+}
+
+func (f *frame) read(name string) spec.Value {
+	if !spec.IsTemporary(name) {
+		return f.value(name)
+	}
+	if v, assigned := f.temporaries[name]; assigned {
+		return v
+	}
+	return spec.None
+}
+
+func (f *frame) assign(name string, v spec.Value) {
+	if spec.IsTemporary(name) {
+		put(&f.temporaries, name, v)
+	} else if f.values[name].Swap(v) != v {
+		f.changes.Add(1)
+	}
+}
+
+// put makes its map on first use, as most frames need none.
+func put[K comparable, V any](m *map[K]V, key K, v V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = v
+}
+
+// step marks a step of the scenario's own code, for a runtime whose hook wants to see it.
+func step(c Caller, name spec.StepName) {
+	if c, hooked := c.(implCaller); hooked {
+		c.At(name)
+	}
+}
