@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -16,11 +17,7 @@ func TestTheBuilderWorksFromAnotherModule(t *testing.T) {
 	dir := t.TempDir()
 	// The new module begins with our requirements, so that it has nothing to look up.
 	for _, file := range []string{"testdata/outside/main.go", "../../go.mod", "../../go.sum"} {
-		data, err := os.ReadFile(file)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o600)
-		}
-		if err != nil {
+		if err := os.WriteFile(filepath.Join(dir, filepath.Base(file)), []byte(read(t, file)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -53,4 +50,27 @@ func TestTheBuilderWorksFromAnotherModule(t *testing.T) {
 	if t.Failed() {
 		t.Logf("%s", out)
 	}
+}
+
+func TestTheManualQuotesCodeThatRuns(t *testing.T) {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	code := words(read(t, "cpython.go") + read(t, "example_test.go") + read(t, "testdata/outside/main.go"))
+	quotes := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/own-protocol.md"), -1)
+	if len(quotes) == 0 {
+		t.Fatal("the page has no Go")
+	}
+	for _, quote := range quotes {
+		if !strings.Contains(code, words(quote[1])) {
+			t.Errorf("no example has:\n%s", quote[1])
+		}
+	}
+}
+
+func read(t *testing.T, file string) string {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
