@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/threadlife/check/run"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/vms"
 )
@@ -87,9 +89,13 @@ type runtime func(t *testing.T, s *spec.Scenario, vm spec.VM) []spec.Outcome
 
 func TestTheModelAgrees(t *testing.T) { agree(t, cells(t), model()) }
 
+func TestTheImplementationAgrees(t *testing.T) {
+	agree(t, slices.DeleteFunc(cells(t), cell.virtual), implementation)
+}
+
 func TestAWrongModelIsCaught(t *testing.T) {
 	all := cells(t)
-	// Only the state afterwards shows that the second mutant's join returns early.
+	// A join that does not wait still gives ok: only the state afterwards shows it.
 	for mutation, operation := range map[spec.Mutation]string{"drop:setDaemon.check": "setDaemon(true), isDaemon", "drop:join.wait": "join()"} {
 		c := all[slices.IndexFunc(all, func(c cell) bool { return c.operation == operation && c.subject == "running" })]
 		if c.check(t, model(mutation)) == nil {
@@ -116,20 +122,42 @@ func model(mutations ...spec.Mutation) runtime {
 	}
 }
 
-func agree(t *testing.T, all []cell, run runtime) {
+// implementation runs trials until the subject has been ready, which may take a fault that only some have.
+func implementation(t *testing.T, s *spec.Scenario, vm spec.VM) (outcomes []spec.Outcome) {
+	t.Helper()
+	factory, err := run.Impl(vm)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wanted := map[bool]int{false: 1, true: 20}[testkit.Full()]
+	for trial, err := range run.Trials(t.Context(), s, vm, factory) {
+		if err != nil || trial.Hang != "" {
+			t.Fatalf("%s: %v %s", s.Name, err, trial.Hang)
+		}
+		if outcomes = append(outcomes, trial.Outcome); read(s, trial.Outcome, "ready") == "true" {
+			wanted--
+		}
+		if wanted == 0 || len(outcomes) == 10_000 {
+			break
+		}
+	}
+	return outcomes
+}
+
+func agree(t *testing.T, all []cell, on runtime) {
 	t.Helper()
 	for _, c := range all {
 		if c.leftOut() != "" || testing.Short() && c.vm != spec.HotSpot17 {
 			continue
 		}
-		if err := c.check(t, run); err != nil {
+		if err := c.check(t, on); err != nil {
 			t.Error(err)
 		}
 	}
 }
 
 // check holds every outcome in which the subject came to be ready to the cell. There must be one.
-func (c cell) check(t *testing.T, run runtime) error {
+func (c cell) check(t *testing.T, on runtime) error {
 	t.Helper()
 	source, err := c.source()
 	if err != nil {
@@ -140,7 +168,7 @@ func (c cell) check(t *testing.T, run runtime) error {
 		t.Fatalf("%s: %v\n%s", c, err, source)
 	}
 	s.Name = c.String()
-	outcomes := slices.DeleteFunc(run(t, s, c.vm), func(o spec.Outcome) bool { return read(s, o, "ready") != "true" })
+	outcomes := slices.DeleteFunc(on(t, s, c.vm), func(o spec.Outcome) bool { return read(s, o, "ready") != "true" })
 	if len(outcomes) == 0 {
 		return fmt.Errorf("%s: the subject is never ready", c)
 	}
