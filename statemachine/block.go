@@ -40,8 +40,38 @@ func literal(v spec.Value) *spec.Expr { return &spec.Expr{Value: v} }
 
 func named(name string) *spec.Expr { return &spec.Expr{Op: spec.Name, Name: name} }
 
+func combine(op spec.Operator, args ...*spec.Expr) *spec.Expr { return &spec.Expr{Op: op, Args: args} }
+
 func compare(local string, op spec.Operator, v spec.Value) *spec.Expr {
-	return &spec.Expr{Op: op, Args: []*spec.Expr{named(local), literal(v)}}
+	return combine(op, named(local), literal(v))
+}
+
+// inRange is what must hold for each sum that e computes to lie in 0 to 255, or nil if it has none.
+func inRange(e *spec.Expr) (all *spec.Expr) {
+	require := func(holds *spec.Expr) {
+		if all != nil {
+			holds = combine(spec.And, all, holds)
+		}
+		all = holds
+	}
+	for i, arg := range e.Args {
+		switch holds := inRange(arg); {
+		case holds == nil:
+		case i > 0 && e.Op == spec.And:
+			require(combine(spec.Or, combine(spec.Not, e.Args[0]), holds))
+		case i > 0 && e.Op == spec.Or:
+			require(combine(spec.Or, e.Args[0], holds))
+		default:
+			require(holds)
+		}
+	}
+	switch e.Op {
+	case spec.Plus:
+		require(combine(spec.LessEqual, e, literal(spec.Int(maxByte))))
+	case spec.Minus:
+		require(combine(spec.GreaterEqual, e, literal(spec.Int(0))))
+	}
+	return all
 }
 
 func (l *lowering) emit(in instruction) {
@@ -108,9 +138,10 @@ func (l *lowering) leaveIfThrown() {
 
 func (l *lowering) assign(dest string, value, only *spec.Expr) {
 	l.emit(instruction{
-		Line: Step(spec.StepAssign, "", "The scenario reads or writes a variable, or sets a register."),
-		only: only,
-		ways: []way{{kind: doBranch, code: []action{{name: dest, value: value}}}},
+		Line:    Step(spec.StepAssign, "", "The scenario reads or writes a variable, or sets a register."),
+		only:    only,
+		inRange: inRange(value),
+		ways:    []way{{kind: doBranch, code: []action{{name: dest, value: value}}}},
 	})
 }
 
@@ -118,8 +149,9 @@ func (l *lowering) assign(dest string, value, only *spec.Expr) {
 func (l *lowering) test(condition *spec.Expr) *action {
 	code := []action{{verb: gotoVerb}}
 	l.emit(instruction{
-		Line: Step(spec.StepTest, "", "The scenario tests a condition."),
-		ways: []way{{kind: whenBranch, guard: condition}, {kind: doBranch, code: code}},
+		Line:    Step(spec.StepTest, "", "The scenario tests a condition."),
+		inRange: inRange(condition),
+		ways:    []way{{kind: whenBranch, guard: condition}, {kind: doBranch, code: code}},
 	})
 	return &code[0]
 }

@@ -1,6 +1,7 @@
 package statemachine
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/threadlife/spec"
@@ -11,7 +12,9 @@ type process struct {
 	*entity
 	index int
 	nodes []*node
-	pc    place
+	// firstNode is the id of nodes[0].
+	firstNode int
+	pc        place
 }
 
 // node is a place at which a process stands between two steps.
@@ -36,6 +39,8 @@ type transition struct {
 	guard    *term
 	assigns  []assignment
 	checks   []check
+	inRange  *term       // until it becomes a check
+	reads    []*variable // by the guard, the assignments and the checks
 	acquires *variable
 	touches  []*entity
 	returns  []returned
@@ -60,7 +65,7 @@ type returned struct {
 
 func (t *transition) optional() bool { return t.choice == spec.Fault }
 
-func (t *transition) reads() []*variable {
+func (t *transition) findReads() {
 	set := t.guard.variables(nil)
 	for _, a := range t.assigns {
 		set = a.value.variables(set)
@@ -68,7 +73,7 @@ func (t *transition) reads() []*variable {
 	for _, c := range t.checks {
 		set = c.holds.variables(set)
 	}
-	return set
+	t.reads = set
 }
 
 func (t *transition) writes() []*variable {
@@ -77,6 +82,10 @@ func (t *transition) writes() []*variable {
 		set[i] = a.v
 	}
 	return set
+}
+
+func (t *transition) writesAny(cells []*variable) bool {
+	return slices.ContainsFunc(t.assigns, func(a assignment) bool { return slices.Contains(cells, a.v) })
 }
 
 // written is what the transition stores in v, or nil.
@@ -89,7 +98,8 @@ func (t *transition) written(v *variable) *term {
 	return nil
 }
 
-const maxNodes = 50_000
+// maxPositions bounds the nodes of all processes together.
+const maxPositions = 100_000
 
 // The operation in which each kind of thread spends its life.
 var lives = map[spec.Kind]string{spec.Platform: "child", spec.Virtual: "virtual", spec.Attached: "attach", spec.Actor: "actor"}
@@ -127,8 +137,8 @@ func (m *Machine) expand(p *process) {
 		w.settle()
 		key := w.key()
 		if seen[key] == nil {
-			if len(p.nodes) == maxNodes {
-				refuse("%s has more than %d positions; is a local counting without end?", p.name, maxNodes)
+			if m.positions++; m.positions > maxPositions {
+				refuse("with every call written out, the threads have more than %d positions", maxPositions)
 			}
 			seen[key] = newNode(w)
 			cursors = append(cursors, w.cursor)
@@ -203,7 +213,7 @@ func (m *Machine) ways(p *process, c cursor) (walks []*walk) {
 	before := m.walkFrom(p, c).scope()
 	begin := func(guard *term, choice spec.Choice) *walk {
 		w := m.walkFrom(p, c)
-		w.guard, w.choice = guard, choice
+		w.guard, w.choice, w.inRange = guard, choice, before.term(line.inRange)
 		walks = append(walks, w)
 		return w
 	}

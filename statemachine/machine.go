@@ -15,6 +15,7 @@ type Machine struct {
 
 	entities    map[string]*entity
 	named       map[string]*variable
+	called      []spec.Op
 	variables   []*variable
 	halted      *variable
 	processes   []*process
@@ -38,6 +39,7 @@ type Machine struct {
 	// Used while compiling.
 	blocks    map[*spec.Block]*operation
 	compiling *instruction
+	positions int
 }
 
 // State is a bit-packed state of a [Machine].
@@ -73,6 +75,8 @@ type Move struct {
 	// Next is the state after it. If the move breaks an invariant, the path ends there.
 	Next   State
 	Breaks []spec.InvariantName
+	// Err is set if the scenario's arithmetic leaves 0 to 255. The move then breaks [ValueRange].
+	Err error
 	// Acquires says that the move takes a lock.
 	Acquires bool
 	// Returns lists the scenario's calls that the move completes.
@@ -137,6 +141,9 @@ func (m *Machine) appendMoves(moves []Move, p *process, s State) []Move {
 			if !c.holds.holds(s) {
 				move.Breaks = include(move.Breaks, m.invariants[c.invariant].Name)
 			}
+		}
+		if st := t.from.line.source; slices.Contains(move.Breaks, ValueRange) {
+			move.Err = fmt.Errorf("%s:%d: a value leaves 0 to 255 in %q", m.scenario.File, st.Line, st.Text)
 		}
 		for _, r := range t.returns {
 			move.Returns = append(move.Returns, Return{r.call, r.result.eval(s)})

@@ -1,6 +1,7 @@
 package statemachine
 
 import (
+	"math"
 	"slices"
 
 	"example.com/threadlife/spec"
@@ -8,15 +9,19 @@ import (
 
 var (
 	booleans = []spec.Value{spec.False, spec.True}
-	allBytes = func() (all []spec.Value) {
-		for n := range 256 {
-			all = append(all, spec.Int(n))
+	// numbers runs from -maxDomain to maxDomain.
+	numbers = func() (all []spec.Value) {
+		for n := range 2*maxDomain + 1 {
+			all = append(all, spec.Int(n-maxDomain))
 		}
 		return all
 	}()
 )
 
-const maxDomain = 1024
+const (
+	maxByte   = 255
+	maxDomain = 1024
+)
 
 // narrow finds the values that each cell can take and the steps that can happen, ignoring their
 // order, and removes the rest. A scenario so pays only for what it uses: without an interrupt,
@@ -49,6 +54,7 @@ func (m *Machine) narrow() {
 	}
 	for _, p := range m.processes {
 		p.nodes = slices.DeleteFunc(p.nodes, func(n *node) bool { return !reached[n] })
+		p.firstNode = len(m.nodes)
 		for i, n := range p.nodes {
 			n.index, n.id = i, len(m.nodes)
 			n.out = slices.DeleteFunc(n.out, func(t *transition) bool { return !live[t] })
@@ -68,9 +74,14 @@ func (m *Machine) narrow() {
 func (t *transition) widen() (grew bool) {
 	for _, a := range t.assigns {
 		for _, value := range a.value.values() {
-			n, number := value.Int()
-			if a.v.bounded && (!number || n < a.v.min || n > a.v.max) || slices.Contains(a.v.domain, value) {
+			if a.v.has(value) {
 				continue
+			}
+			if n, number := value.Int(); a.v.bounded && (!number || n < a.v.min || n > a.v.max) {
+				continue
+			}
+			if n, number := value.Int(); number && 0 <= n && n <= maxByte {
+				a.v.bytes[n/64] |= 1 << (n % 64)
 			}
 			if a.v.domain, grew = append(a.v.domain, value), true; len(a.v.domain) > maxDomain {
 				refuse("step %s: %s takes more than %d values; declare it as a Counter", t.from.line.name, a.v.name, maxDomain)
@@ -78,6 +89,13 @@ func (t *transition) widen() (grew bool) {
 		}
 	}
 	return grew
+}
+
+func (v *variable) has(value spec.Value) bool {
+	if n, number := value.Int(); number && 0 <= n && n <= maxByte {
+		return v.bytes[n/64]>>(n%64)&1 != 0 || v.domain[0] == value
+	}
+	return slices.Contains(v.domain, value)
 }
 
 // values lists every value that t can have, and perhaps more.
@@ -88,7 +106,7 @@ func (t *term) values() []spec.Value {
 	case spec.Name:
 		return t.v.domain
 	case spec.Byte:
-		return allBytes
+		return numbers[maxDomain:][:maxByte+1]
 	}
 	var all []spec.Value
 	first := t.args[0].values()
@@ -105,15 +123,47 @@ func (t *term) values() []spec.Value {
 	if t.op != spec.Not {
 		second = t.args[1].values()
 	}
-	sum := t.op == spec.Plus || t.op == spec.Minus
+	if t.op == spec.Plus || t.op == spec.Minus {
+		return sums(t.op, first, second)
+	}
+	one := t.op.Apply(first[0], second[0])
 	for _, a := range first {
 		for _, b := range second {
-			if all = include(all, t.op.Apply(a, b)); !sum && len(all) == 2 {
+			if t.op.Apply(a, b) != one {
 				return booleans
 			}
 		}
 	}
+	return booleans[slices.Index(booleans, one):][:1]
+}
+
+// sums lists the numbers from the least that a sum or difference can be to the greatest.
+func sums(op spec.Operator, first, second []spec.Value) (all []spec.Value) {
+	low, high := span(first)
+	if least, greatest := span(second); op == spec.Plus {
+		low, high = low+least, high+greatest
+	} else {
+		low, high = low-greatest, high-least
+	}
+	if -maxDomain <= low && high <= maxDomain {
+		return numbers[maxDomain+low : maxDomain+high+1]
+	}
+	if high-low > 16*maxDomain {
+		refuse("a sum can take more than %d values", 16*maxDomain)
+	}
+	for n := low; n <= high; n++ {
+		all = append(all, spec.Int(n))
+	}
 	return all
+}
+
+func span(values []spec.Value) (low, high int) {
+	low, high = math.MaxInt, math.MinInt
+	for _, v := range values {
+		n, _ := v.Int()
+		low, high = min(low, n), max(high, n)
+	}
+	return low, high
 }
 
 // simplify folds the parts of t that have only one value.

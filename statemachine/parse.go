@@ -24,7 +24,9 @@ type instruction struct {
 	dropped                bool
 	only, await, arg, each *spec.Expr
 	ways                   []way
-	source                 *spec.Statement
+	// A scenario's statement has its source, and what must hold for its arithmetic to stay in range.
+	source  *spec.Statement
+	inRange *spec.Expr
 }
 
 type way struct {
@@ -116,6 +118,19 @@ func (p *Protocol) parse() error {
 	named := map[spec.StepName]bool{}
 	for _, name := range p.Operations() {
 		p.parsed[name] = c.operation(name, named)
+	}
+	return c.err
+}
+
+// parseEditsOf parses only the operations that differ from the parent's, which is enough for a mutant.
+func (p *Protocol) parseEditsOf(parent *Protocol) error {
+	c := &checker{Protocol: p}
+	p.parsed = maps.Clone(parent.parsed)
+	for _, name := range p.Operations() {
+		// An edit copies the operation that it changes.
+		if op := p.operations[name]; len(op) > 0 && &op[0] != &parent.operations[name][0] {
+			p.parsed[name] = c.operation(name, map[spec.StepName]bool{})
+		}
 	}
 	return c.err
 }

@@ -52,6 +52,10 @@ func New(name spec.VM, edits ...Edit) (*Protocol, error) {
 
 // With derives a protocol from p. An error names the step or field that is malformed.
 func (p *Protocol) With(name spec.VM, edits ...Edit) (*Protocol, error) {
+	return p.derive(name, edits, (*Protocol).parse)
+}
+
+func (p *Protocol) derive(name spec.VM, edits []Edit, parse func(*Protocol) error) (*Protocol, error) {
 	q := &Protocol{
 		name:       name,
 		fields:     slices.Clone(p.fields),
@@ -64,7 +68,7 @@ func (p *Protocol) With(name spec.VM, edits ...Edit) (*Protocol, error) {
 	}
 	err := q.apply(edits)
 	if err == nil {
-		err = q.parse()
+		err = parse(q)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -100,10 +104,10 @@ func (p *Protocol) Mutate(mutations ...spec.Mutation) (*Protocol, error) {
 			edits[i] = Unlock(Lock(first), second)
 		}
 	}
-	return p.With(p.name, append(edits, Edit{func(q *Protocol) error {
+	return p.derive(p.name, edits, func(q *Protocol) error {
 		q.mutations = append(q.mutations, mutations...)
-		return nil
-	}})...)
+		return q.parseEditsOf(p)
+	})
 }
 
 // Name is the name that claims and reports know the protocol by.

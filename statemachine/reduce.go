@@ -13,8 +13,10 @@ func (m *Machine) Reduced() *Machine {
 	r := *m
 	r.dead = m.deadLocals()
 	if !m.MayLoop() {
-		r.ample = newAmple(m)
 		r.symmetry = m.findSymmetry()
+		if len(m.nodes) <= maxAmpleNodes {
+			r.ample = newAmple(m)
+		}
 	}
 	return &r
 }
@@ -24,7 +26,7 @@ func (m *Machine) deadLocals() [][]*variable {
 	live := make([][]*variable, len(m.nodes))
 	reads := make([][]*variable, len(m.transitions))
 	for i, t := range m.transitions {
-		reads[i] = slices.DeleteFunc(t.reads(), func(v *variable) bool { return v.role != localRole })
+		reads[i] = slices.DeleteFunc(slices.Clone(t.reads), func(v *variable) bool { return v.role != localRole })
 	}
 	for changed := true; changed; {
 		changed = false

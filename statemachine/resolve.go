@@ -187,7 +187,7 @@ func (s scope) function(name string, arg *spec.Expr) *term {
 		}
 		return constant(spec.Bool(declarations[arg.Name](s.scenario, t)))
 	case "calls":
-		return constant(spec.Bool(s.scenario.Calls(spec.Op(arg.Name))))
+		return constant(spec.Bool(slices.Contains(s.called, spec.Op(arg.Name))))
 	case "claims":
 		return constant(spec.Bool(slices.ContainsFunc(s.scenario.Claims, func(c spec.Claim) bool {
 			return strings.Contains(c.Text, arg.Name)

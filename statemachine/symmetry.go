@@ -192,11 +192,14 @@ func (a member) less(b member, s State) bool {
 }
 
 // Normalize turns a state, in place, into the one that a search stores for it and all its twins.
-func (m *Machine) Normalize(s State) {
+// Given a schedule that leads to the state, it renames the threads in that to match.
+func (m *Machine) Normalize(s State, schedule ...Turn) {
 	for _, c := range m.symmetry {
 		for i := 1; i < len(c); i++ {
 			for j := i; j > 0 && c[j].less(c[j-1], s); j-- {
-				c[j].exchange(c[j-1], s)
+				if c[j].exchange(c[j-1], s); schedule != nil {
+					c[j].rename(c[j-1], schedule)
+				}
 			}
 		}
 	}

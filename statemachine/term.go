@@ -13,9 +13,12 @@ type variable struct {
 	// owner is the thread or actor that the cell belongs to, or nil.
 	owner *entity
 	// domain has every value that the cell can take, the initial one first. A state stores the index.
-	domain   []spec.Value
+	domain []spec.Value
+	// bytes marks the numbers from 0 to 255 that were added to the domain, to spare searching it.
+	bytes    [4]uint64
 	bounded  bool
 	min, max int
+	asTerm   term
 	place
 }
 
@@ -34,7 +37,7 @@ type place struct {
 	mask        uint64
 }
 
-func (b place) get(s State) int { return int(s[b.word] >> b.shift & b.mask) }
+func (b place) get(s State) int { return int(s[b.word] >> (b.shift & 63) & b.mask) }
 
 func (b place) set(s State, n int) {
 	s[b.word] = s[b.word]&^(b.mask<<b.shift) | uint64(n)<<b.shift
@@ -52,13 +55,21 @@ type term struct {
 }
 
 var (
-	always = constant(spec.True)
-	never  = constant(spec.False)
+	always = &term{value: spec.True}
+	never  = &term{value: spec.False}
 )
 
-func constant(v spec.Value) *term { return &term{value: v} }
+func constant(v spec.Value) *term {
+	switch v {
+	case spec.True:
+		return always
+	case spec.False:
+		return never
+	}
+	return &term{value: v}
+}
 
-func read(v *variable) *term { return &term{op: spec.Name, v: v} }
+func read(v *variable) *term { return &v.asTerm }
 
 func (t *term) isConstant() bool { return t.op == spec.Literal }
 
@@ -115,11 +126,14 @@ func (t *term) rewrite(f func(*term) *term) *term {
 	if len(t.args) == 0 {
 		return f(t)
 	}
-	args := make([]*term, len(t.args))
+	var args [3]*term
 	for i, arg := range t.args {
 		args[i] = arg.rewrite(f)
 	}
-	return f(apply(t.op, args...))
+	if slices.Equal(t.args, args[:len(t.args)]) {
+		return f(t)
+	}
+	return f(apply(t.op, slices.Clone(args[:len(t.args)])...))
 }
 
 func (t *term) eval(s State) spec.Value {

@@ -1,6 +1,7 @@
 package statemachine
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,12 +92,7 @@ func (w *walk) scope() scope {
 }
 
 func (w *walk) current(v *variable) *term {
-	for _, a := range w.assigns {
-		if a.v == v {
-			return a.value
-		}
-	}
-	return read(v)
+	return cmp.Or(w.written(v), read(v))
 }
 
 func (w *walk) store(v *variable, value *term) {
@@ -272,6 +268,10 @@ func (w *walk) reenter(s scope, line *instruction) bool {
 	switch {
 	case line.locks != "" && w.holds(s.lock(line.locks)):
 		h := &w.held[w.hold(s.lock(line.locks))]
+		// A mutant that has lost an unlock may take a lock for ever, and never gives it up anyway.
+		if h.depth == maxLockDepth && len(w.m.protocol.mutations) == 0 {
+			refuse("%s is taken more than %d times over", h.lock.name, maxLockDepth)
+		}
 		h.depth = min(h.depth+1, maxLockDepth)
 	case line.unlocks == "" || len(line.ways) > 0:
 		return false

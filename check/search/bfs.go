@@ -1,20 +1,26 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	sm "example.com/threadlife/statemachine"
 )
 
-// A level is searched in rounds, small enough for their successors to stay in the cache. In each,
-// the workers first expand states into a bucket per shard, and then each empties whole shards'
-// buckets. Jobs keep the frontier's order, so every shard gets its states in one fixed order.
+// A level is searched in rounds. In each, the workers first expand states into a bucket per shard,
+// and then each empties whole shards' buckets. Jobs keep the frontier's order, so every shard gets
+// its states in one fixed order.
 const (
-	roundSize   = 1 << 15
-	minParallel = 1 << 10
+	// roundBytes of states are expanded at a time. In a larger round more duplicates meet while
+	// they are in the cache, but the buckets take more memory.
+	roundBytes    = 2 << 20
+	minParallel   = 1 << 9
+	jobsPerWorker = 4
 )
 
 type searcher[S sm.Words] struct {
@@ -22,11 +28,13 @@ type searcher[S sm.Words] struct {
 	*Result
 	ctx     context.Context
 	reduced *sm.Machine
-	packed  *sm.Packed[S]
+	packed  []*sm.Packed[S] // by worker, on first use
 	store   store[S]
 	// levels[d] is where depth d begins in each shard.
 	levels [][shards]uint32
 	jobs   []*job[S]
+	// otherBytes is what the levels and the outcomes take of the memory budget.
+	otherBytes uint64
 	findings
 }
 
@@ -36,7 +44,8 @@ type span struct{ shard, from, to uint32 }
 type job[S sm.Words] struct {
 	spans       []span
 	buckets     [shards][]S
-	scratch     []S
+	next        []S
+	marks       []sm.Mark
 	transitions int64
 	notes       []note
 }
@@ -56,7 +65,7 @@ func explore[S sm.Words](ctx context.Context, m *sm.Machine, options Options) *R
 	if s.Reduced {
 		s.reduced = m.Reduced()
 	}
-	s.packed, s.findings = sm.Pack[S](s.reduced), newFindings(m)
+	s.packed, s.findings = make([]*sm.Packed[S], s.Workers), newFindings(m)
 
 	var initial S
 	first := &job[S]{}
@@ -76,16 +85,15 @@ func explore[S sm.Words](ctx context.Context, m *sm.Machine, options Options) *R
 // searchLevel expands the deepest level, and reports whether it found another.
 func (s *searcher[S]) searchLevel() bool {
 	from, to := s.levels[s.Depth], s.store.counts()
-	s.levels = append(s.levels, to)
-	var frontier []span
-	size := 0
+	s.levels, s.otherBytes = append(s.levels, to), s.otherBytes+2*uint64(unsafe.Sizeof(to))
+	frontier, size := make([]span, 0, shards), 0
 	for i := range uint32(shards) {
 		if from[i] < to[i] {
 			frontier, size = append(frontier, span{i, from[i], to[i]}), size+int(to[i]-from[i])
 		}
 	}
 	for size > 0 && s.Stopped == "" {
-		round := min(size, roundSize)
+		round := min(size, 1+int(min(roundBytes, s.MaxMemory/64)/sizeOf[S]()))
 		if s.MaxStates > 0 {
 			round = min(round, int(1+(s.MaxStates-s.States)/16))
 		}
@@ -98,7 +106,7 @@ func (s *searcher[S]) searchLevel() bool {
 func (s *searcher[S]) searchRound(frontier []span, size int) (rest []span) {
 	count := 1
 	if size >= minParallel && s.Workers > 1 {
-		count = 2 * s.Workers
+		count = jobsPerWorker * s.Workers
 	}
 	for len(s.jobs) < count {
 		s.jobs = append(s.jobs, &job[S]{})
@@ -115,7 +123,7 @@ func (s *searcher[S]) searchRound(frontier []span, size int) (rest []span) {
 			}
 		}
 	}
-	s.parallel(count > 1)(count, func(i int) { s.expand(jobs[i]) })
+	s.parallel(count > 1)(count, func(worker, i int) { s.expand(s.packedFor(worker), jobs[i]) })
 	for _, j := range jobs {
 		s.Transitions += j.transitions
 		for _, n := range j.notes {
@@ -126,43 +134,51 @@ func (s *searcher[S]) searchRound(frontier []span, size int) (rest []span) {
 	return frontier
 }
 
-func (s *searcher[S]) expand(j *job[S]) {
+func (s *searcher[S]) packedFor(worker int) *sm.Packed[S] {
+	if s.packed[worker] == nil {
+		s.packed[worker] = sm.Pack[S](s.reduced)
+	}
+	return s.packed[worker]
+}
+
+func (s *searcher[S]) expand(packed *sm.Packed[S], j *job[S]) {
 	for i := range j.buckets {
 		j.buckets[i] = j.buckets[i][:0]
 	}
-	j.notes = j.notes[:0]
-	// Only the first state to show something is noted.
-	broken, transitions, next := s.brokenByMove, 0, j.scratch
-	var here ref
-	decided := make([]bool, len(s.decided))
-	decides := func(claim int) {
-		if !decided[claim] {
-			decided[claim], j.notes = true, append(j.notes, note{here, nothing, claim})
-		}
-	}
+	j.notes, j.transitions = j.notes[:0], 0
+	// Only the first state to break an invariant is noted.
+	broken := s.brokenByMove
 	for _, span := range j.spans {
-		shard := &s.store.shards[span.shard]
-		for here = (ref{span.shard, span.from}); here.number < span.to; here.number++ {
-			state := shard.at(here.number)
-			var marks sm.Marks
-			next, marks = s.packed.Expand(state, next[:0])
-			transitions += len(next)
-			for i := range next {
-				bucket := &j.buckets[shardOf(hash(&next[i]))]
-				*bucket = append(*bucket, next[i])
+		for span.from < span.to {
+			states := s.store.run(span)
+			at := func(i int) ref { return ref{span.shard, span.from + uint32(i)} }
+			j.next, j.marks = packed.Expand(states, j.next[:0], j.marks[:0])
+			j.distribute()
+			for _, mark := range j.marks {
+				for fresh := mark.Broken &^ broken; fresh != 0; fresh &= fresh - 1 {
+					j.notes = append(j.notes, note{at(mark.Index), bits.TrailingZeros64(fresh), nothing})
+				}
+				if broken |= mark.Broken; mark.Final {
+					j.notes = append(j.notes, note{at(mark.Index), nothing, nothing})
+				}
 			}
-			for fresh := marks.Broken &^ broken; fresh != 0; fresh &= fresh - 1 {
-				j.notes = append(j.notes, note{here, bits.TrailingZeros64(fresh), nothing})
-			}
-			if broken |= marks.Broken; marks.Final {
-				j.notes = append(j.notes, note{here, nothing, nothing})
-			}
-			if s.watching {
-				s.packed.Deciding(state, decides)
-			}
+			packed.Deciding(states, func(i, claim int) { j.notes = append(j.notes, note{at(i), nothing, claim}) })
+			span.from += uint32(len(states))
 		}
 	}
-	j.transitions, j.scratch = int64(transitions), next
+}
+
+// distribute puts the latest successors in their buckets.
+func (j *job[S]) distribute() {
+	next := j.next
+	j.transitions += int64(len(next))
+	for i := range next {
+		bucket := &j.buckets[shardOf(hash(&next[i]))]
+		if len(*bucket) == cap(*bucket) {
+			*bucket = slices.Grow(*bucket, len(*bucket)+1) // append would grow it by only a quarter
+		}
+		*bucket = append(*bucket, next[i])
+	}
 }
 
 // insert stores the jobs' successors, and stops the search if a budget has run out.
@@ -173,14 +189,14 @@ func (s *searcher[S]) insert(jobs []*job[S], inParallel bool) {
 			incoming[i] += uint32(len(j.buckets[i]))
 		}
 	}
-	if s.outcomeBytes > s.MaxMemory || !s.store.reserve(&incoming, s.MaxMemory-s.outcomeBytes, s.parallel(inParallel)) {
-		s.Stopped = "memory"
+	if s.otherBytes > s.MaxMemory || !s.store.reserve(&incoming, s.MaxMemory-s.otherBytes, s.parallel(inParallel)) {
+		s.stop("memory")
 		return
 	}
-	s.parallel(inParallel)(shards, func(i int) {
+	s.parallel(inParallel)(shards, func(_, i int) {
 		for _, j := range jobs {
-			if len(j.buckets[i]) > 0 {
-				s.store.shards[i].add(j.buckets[i])
+			for batch := range slices.Chunk(j.buckets[i], batchSize) {
+				s.store.shards[i].add(batch)
 			}
 		}
 	})
@@ -189,41 +205,52 @@ func (s *searcher[S]) insert(jobs []*job[S], inParallel bool) {
 		s.States += int64(s.store.shards[i].count)
 	}
 	if s.MaxStates > 0 && s.States > s.MaxStates {
-		s.Stopped = "states"
+		s.stop("states")
 	}
-	s.outOfTime()
+	s.affords(0)
 	if s.Progress != nil {
 		s.Progress(s.Totals)
 	}
 }
 
-func (s *searcher[S]) outOfTime() bool {
-	if s.ctx.Err() != nil {
-		s.Stopped = "time"
+func (s *searcher[S]) stop(budget string) { s.Stopped = cmp.Or(s.Stopped, budget) }
+
+// affords reports whether there is still time, and memory for some more bytes. If not, the search stops.
+func (s *searcher[S]) affords(bytes uint64) bool {
+	switch {
+	case s.ctx.Err() != nil:
+		s.stop("time")
+	case s.store.bytes+s.otherBytes+bytes > s.MaxMemory:
+		s.stop("memory")
+	default:
+		return true
 	}
-	return s.Stopped == "time"
+	return false
 }
 
-// parallel returns a function that does n tasks, on all workers or on the caller alone.
-func (s *searcher[S]) parallel(onAll bool) func(n int, do func(int)) {
-	return func(n int, do func(int)) {
+// tasks does n tasks, and tells each which worker it runs on.
+type tasks func(n int, do func(worker, task int))
+
+// parallel does tasks on all workers, or on the caller alone.
+func (s *searcher[S]) parallel(onAll bool) tasks {
+	return func(n int, do func(worker, task int)) {
 		if !onAll {
 			for i := range n {
-				do(i)
+				do(0, i)
 			}
 			return
 		}
 		var next atomic.Int64
-		work := func() {
+		work := func(worker int) {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(i)
+				do(worker, i)
 			}
 		}
 		var others sync.WaitGroup
-		for range min(s.Workers, n) - 1 {
-			others.Go(work)
+		for worker := 1; worker < min(s.Workers, n); worker++ {
+			others.Go(func() { work(worker) })
 		}
-		work()
+		work(0)
 		others.Wait()
 	}
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -32,18 +33,15 @@ type ending struct {
 type findings struct {
 	invariants   []spec.Invariant
 	claims       []spec.Claim
-	watching     bool
 	brokenByMove uint64
 	broken       map[spec.InvariantName]*target
 	decided      []*target
 	endings      map[string]ending
-	outcomeBytes uint64
 }
 
 func newFindings(m *sm.Machine) findings {
 	f := findings{invariants: m.Invariants(), claims: m.Claims(), broken: map[spec.InvariantName]*target{}, endings: map[string]ending{}}
 	f.decided = make([]*target, len(f.claims))
-	f.watching = slices.ContainsFunc(f.claims, func(c spec.Claim) bool { return c.Kind == spec.Reachable || c.Kind == spec.Invariably })
 	return f
 }
 
@@ -52,15 +50,20 @@ func (s *searcher[S]) judge(n note) {
 	switch {
 	case n.invariant != nothing:
 		s.brokenByMove |= 1 << n.invariant
-		here.breaks, here.early = s.invariants[n.invariant].Name, true
-		s.noteBroken(here.breaks, here)
+		if here.breaks, here.early = s.invariants[n.invariant].Name, true; here.breaks != sm.ValueRange {
+			s.noteBroken(here.breaks, here)
+			return
+		}
+		for _, move := range s.reduced.Moves(sm.View(s.store.at(n.state))) {
+			s.Err, s.Stopped = cmp.Or(s.Err, move.Err), "error"
+		}
 	case n.claim != nothing:
 		here.early = true
 		s.noteDecided(n.claim, here)
 	default:
 		s.reduced.Twins(sm.View(s.store.at(n.state)), func(twin sm.State, _ func([]sm.Turn) []sm.Turn) bool {
 			s.judgeFinal(twin, here)
-			return s.outcomeBytes <= s.MaxMemory && !s.outOfTime()
+			return s.affords(0)
 		})
 	}
 }
@@ -105,7 +108,7 @@ func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 		e.target = &target{stored: here.stored, depth: here.depth, is: func(state sm.State) bool { return m.Outcome(state).Key() == key }}
 	}
 	s.endings[key] = e
-	s.outcomeBytes += uint64(256 + 2*len(key) + 32*len(outcome))
+	s.otherBytes += uint64(256 + 2*len(key) + 32*len(outcome))
 }
 
 // conclude turns the findings into the result.

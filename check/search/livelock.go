@@ -44,20 +44,14 @@ func (s *searcher[S]) findLivelock() {
 		r := stored(v)
 		return sort.Search(len(s.levels), func(d int) bool { return s.levels[d][r.shard] > r.number }) - 1
 	}
-	affords := func(bytes int) bool {
-		if s.store.bytes+uint64(s.States)*bytesPerVertex+uint64(bytes) > s.MaxMemory {
-			s.Stopped = "memory"
-		}
-		return s.Stopped == "" && !s.outOfTime()
-	}
-	if !affords(0) {
+	if s.otherBytes += uint64(s.States) * bytesPerVertex; !s.affords(0) {
 		return
 	}
 
 	var next []S
 	components := graph.Components(int(s.States), func(v int) (to []int) {
-		if !s.outOfTime() {
-			next, _ = s.packed.Expand(s.store.at(stored(v)), next[:0])
+		if s.affords(0) {
+			next = s.successors(stored(v), next[:0])
 			for i := range next {
 				to = append(to, vertex(&next[i]))
 			}
@@ -69,7 +63,7 @@ func (s *searcher[S]) findLivelock() {
 	for _, component := range components {
 		g := subgraph{}
 		for _, v := range component {
-			if !affords(len(component) * len(s.Machine.Scenario().Threads) * bytesPerEdge) {
+			if !s.affords(uint64(len(component) * len(s.Machine.Scenario().Threads) * bytesPerEdge)) {
 				return
 			}
 			g[v] = s.edges(s.store.at(stored(v)), vertex)
@@ -159,16 +153,24 @@ func (g subgraph) fairPart() subgraph {
 func (g subgraph) fairCycle(entry int) (cycle []sm.Turn) {
 	at := entry
 	follow := func(last func(edge) bool) {
-		paths := map[int][]sm.Turn{at: nil}
-		for queue := []int{at}; ; queue = queue[1:] {
-			for _, e := range g[queue[0]] {
-				path := append(slices.Clip(paths[queue[0]]), e.turn)
+		type path struct {
+			edge
+			before *path
+		}
+		seen := map[int]bool{at: true}
+		for queue := []*path{{edge: edge{to: at}}}; ; queue = queue[1:] {
+			for _, e := range g[queue[0].to] {
 				if g.has(e.to) && last(e) {
-					cycle, at = append(cycle, path...), e.to
+					from := len(cycle)
+					for p := (&path{e, queue[0]}); p.before != nil; p = p.before {
+						cycle = append(cycle, p.turn)
+					}
+					slices.Reverse(cycle[from:])
+					at = e.to
 					return
 				}
-				if _, seen := paths[e.to]; g.has(e.to) && !seen {
-					paths[e.to], queue = path, append(queue, e.to)
+				if g.has(e.to) && !seen[e.to] {
+					seen[e.to], queue = true, append(queue, &path{e, queue[0]})
 				}
 			}
 		}

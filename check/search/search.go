@@ -46,8 +46,11 @@ type Result struct {
 	Machine *sm.Machine
 	Verdict spec.Verdict
 	Reduced bool
-	// Stopped names the budget that ran out, if one did.
-	Stopped    string
+	// Stopped names the budget that ran out, if one did: "states", "memory" or "time".
+	Stopped string
+	// Err is an error in the scenario that only a run shows: its arithmetic leaves 0 to 255.
+	// The search ends there, and Stopped is "error".
+	Err        error
 	Claims     []Claim
 	Violations []Violation
 	// Outcomes is sorted.
@@ -92,7 +95,9 @@ var defaultMemory = sync.OnceValue(func() uint64 {
 
 // Explore searches a machine until every state is seen, a budget runs out or ctx is done.
 func Explore(ctx context.Context, m *sm.Machine, options Options) *Result {
-	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
+	if options.Workers <= 0 {
+		options.Workers = runtime.GOMAXPROCS(0)
+	}
 	if options.MaxMemory == 0 {
 		options.MaxMemory = defaultMemory()
 	}

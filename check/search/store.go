@@ -2,7 +2,6 @@ package search
 
 import (
 	"math/bits"
-	"unsafe"
 
 	sm "example.com/threadlife/statemachine"
 )
@@ -12,8 +11,11 @@ import (
 const (
 	shardBits = 6
 	shards    = 1 << shardBits
-	blockBits = 9
+	blockBits = 10
 	blockSize = 1 << blockBits
+
+	// batchSize states are handled at a time, where that hides a wait for memory or a hard branch.
+	batchSize = 128
 
 	minSlotBits = 4
 	maxSlotBits = 30
@@ -26,28 +28,30 @@ type store[S sm.Words] struct {
 	slotBits uint
 	index    region
 	slabs    []region
-	spare    []S // of the newest slab
+	spare    [][]S // blocks that no shard has yet
 	bytes    uint64
 }
 
 type shard[S sm.Words] struct {
-	slots  []uint32
-	blocks []*[blockSize]S
-	count  uint32
-	warmed uint32   // written so that the compiler keeps the loads that warm the cache
-	_      [64]byte // keeps two workers off one cache line
+	slots []uint32
+	// blocks have blockSize states each, but the first grows to that size, so that a tiny search is cheap.
+	blocks      [][]S
+	count, room uint32
+	warmed      uint32   // written so that the compiler keeps the loads that warm the cache
+	_           [64]byte // keeps two workers off one cache line
 }
 
 // ref names a stored state.
 type ref struct{ shard, number uint32 }
 
+// hash takes the first and last words apart from the loop, which the compiler would not unroll.
 func hash[S sm.Words](s *S) uint64 {
-	h := uint64(0x9E3779B97F4A7C15)
-	for i := range len(*s) {
-		hi, lo := bits.Mul64(h^(*s)[i], 0xD6E8FEB86659FD93)
-		h = hi ^ lo
+	h, last := (*s)[0], len(*s)-1
+	for w := 1; w < last; w++ {
+		h = (h>>32^h)*0xE7037ED1A0B428DB ^ (*s)[w]
 	}
-	return h * 0xA0761D6478BD642F
+	hi, lo := bits.Mul64(h^0xD6E8FEB86659FD93, (*s)[last]^0x9E3779B97F4A7C15)
+	return (hi ^ lo) * 0xA0761D6478BD642F
 }
 
 func shardOf(hash uint64) uint32 { return uint32(hash >> (64 - shardBits)) }
@@ -56,57 +60,61 @@ func (sh *shard[S]) at(number uint32) *S { return &sh.blocks[number>>blockBits][
 
 func (st *store[S]) at(r ref) *S { return st.shards[r.shard].at(r.number) }
 
-// probe finds the slot that holds a state, or the empty one where it belongs.
-func (sh *shard[S]) probe(s *S, h uint64) (slot *uint32, tag uint32) {
-	mask := uint32(len(sh.slots) - 1)
-	key := uint32(h >> (32 - shardBits))
-	tag = key &^ mask
-	for i := key & mask; ; i = (i + 1) & mask {
-		slot = &sh.slots[i]
-		if *slot == 0 {
-			return slot, tag
-		}
-		if *slot&^mask == tag {
-			other, differ := sh.at(*slot&mask-1), uint64(0)
-			for w := range len(*s) {
-				differ |= (*s)[w] ^ (*other)[w]
-			}
-			if differ == 0 {
-				return slot, tag
-			}
-		}
-	}
+// run returns the first states of a span, as many as lie side by side and make a batch.
+func (st *store[S]) run(s span) []S {
+	states := st.shards[s.shard].blocks[s.from>>blockBits][s.from%blockSize:]
+	return states[:min(len(states), batchSize, int(s.to-s.from))]
 }
 
-// add stores those of the states that are new. The room must have been reserved.
-func (sh *shard[S]) add(states []S) {
-	var hashes [32]uint64
-	mask := uint32(len(sh.slots) - 1)
-	for len(states) > 0 {
-		batch := states[:min(len(states), len(hashes))]
-		states = states[len(batch):]
-		// Loads that do not depend on each other wait for memory together.
-		var warm uint32
-		for i := range batch {
-			hashes[i] = hash(&batch[i])
-			warm |= sh.slots[uint32(hashes[i]>>(32-shardBits))&mask]
-		}
-		sh.warmed = warm
-		for i := range batch {
-			if slot, tag := sh.probe(&batch[i], hashes[i]); *slot == 0 {
+func equal[S sm.Words](a, b *S) bool {
+	last := len(*a) - 1
+	differ := ((*a)[0] ^ (*b)[0]) | ((*a)[last] ^ (*b)[last])
+	for w := 1; w < last; w++ {
+		differ |= (*a)[w] ^ (*b)[w]
+	}
+	return differ == 0
+}
+
+// keyOf is the bits of a hash that give a state its first slot and its tag.
+func keyOf(hash uint64) uint32 { return uint32(hash >> (32 - shardBits)) }
+
+// add stores those of a batch of states that are new. The room must have been reserved.
+func (sh *shard[S]) add(batch []S) {
+	var keys [batchSize]uint32
+	slots, mask := sh.slots, uint32(len(sh.slots)-1)
+	for i := range batch {
+		keys[i] = keyOf(hash(&batch[i]))
+	}
+	// Loads that do not depend on each other wait for memory together.
+	var warm uint32
+	for _, key := range keys[:len(batch)] {
+		warm |= slots[key&mask]
+	}
+	sh.warmed = warm
+	for i, key := range keys[:len(batch)] {
+		for at := key & mask; ; at = (at + 1) & mask {
+			if slot := slots[at]; slot == 0 {
 				*sh.at(sh.count) = batch[i]
 				sh.count++
-				*slot = tag | sh.count
+				slots[at] = key&^mask | sh.count
+				break
+			} else if slot^key <= mask && equal(sh.at(slot&mask-1), &batch[i]) {
+				break
 			}
 		}
 	}
 }
 
+// find locates a state that is stored.
 func (st *store[S]) find(s *S) ref {
 	h := hash(s)
 	sh := &st.shards[shardOf(h)]
-	slot, _ := sh.probe(s, h)
-	return ref{shardOf(h), *slot&uint32(len(sh.slots)-1) - 1}
+	mask := uint32(len(sh.slots) - 1)
+	for at := keyOf(h); ; at++ {
+		if number := sh.slots[at&mask]&mask - 1; equal(sh.at(number), s) {
+			return ref{shardOf(h), number}
+		}
+	}
 }
 
 func (st *store[S]) counts() (counts [shards]uint32) {
@@ -117,7 +125,7 @@ func (st *store[S]) counts() (counts [shards]uint32) {
 }
 
 // reserve makes room for more states in each shard, and reports whether the budget allows it.
-func (st *store[S]) reserve(more *[shards]uint32, budget uint64, parallel func(n int, do func(int))) bool {
+func (st *store[S]) reserve(more *[shards]uint32, budget uint64, parallel tasks) bool {
 	slotBits := max(st.slotBits, minSlotBits)
 	for i := range st.shards {
 		sh := &st.shards[i]
@@ -125,51 +133,71 @@ func (st *store[S]) reserve(more *[shards]uint32, budget uint64, parallel func(n
 		for uint64(need)*4 > 3<<slotBits {
 			slotBits++
 		}
-		for uint32(len(sh.blocks))*blockSize < need {
-			if len(st.spare) == 0 && !st.addSlab(budget) {
+		for sh.room < need {
+			if !st.grow(sh, budget) {
 				return false
 			}
-			sh.blocks, st.spare = append(sh.blocks, (*[blockSize]S)(st.spare)), st.spare[blockSize:]
 		}
 	}
 	return slotBits == st.slotBits || st.reindex(slotBits, budget, parallel)
 }
 
-func (st *store[S]) addSlab(budget uint64) bool {
-	var s S
-	blockBytes := blockSize * uint64(unsafe.Sizeof(s))
-	blocks := min(max(st.bytes/8, 4*blockBytes), 64<<20) / blockBytes
-	if st.bytes+blocks*blockBytes > budget {
-		return false
+func (st *store[S]) grow(sh *shard[S], budget uint64) bool {
+	if sh.room < blockSize {
+		first := make([]S, max(4*sh.room, 16))
+		if sh.room > 0 {
+			copy(first, sh.blocks[0])
+		}
+		st.bytes += uint64(len(first)-int(sh.room)) * sizeOf[S]()
+		sh.blocks, sh.room = append(sh.blocks[:0], first), uint32(len(first))
+		return true
 	}
-	slab, ok := allocate(blocks * blockBytes)
-	if ok {
-		st.slabs, st.spare, st.bytes = append(st.slabs, slab), typed[S](slab), st.bytes+blocks*blockBytes
+	if len(st.spare) == 0 {
+		blockBytes := blockSize * sizeOf[S]()
+		size := max(min(st.bytes/8, 64<<20)/blockBytes, 4) * blockBytes
+		if st.bytes+size > budget {
+			return false
+		}
+		slab, ok := allocate(size)
+		if !ok {
+			return false
+		}
+		st.bytes += size
+		st.addSlab(slab)
 	}
-	return ok
+	last := len(st.spare) - 1
+	sh.blocks, sh.room, st.spare = append(sh.blocks, st.spare[last]), sh.room+blockSize, st.spare[:last]
+	return true
 }
 
-// reindex builds a larger index from the states themselves, so the old one is freed first.
-// If it fails the states can still be listed, though not looked up.
-func (st *store[S]) reindex(slotBits uint, budget uint64, parallel func(n int, do func(int))) bool {
+func (st *store[S]) addSlab(slab region) {
+	st.slabs = append(st.slabs, slab)
+	for states := typed[S](slab); len(states) >= blockSize; states = states[:len(states)-blockSize] {
+		st.spare = append(st.spare, states[len(states)-blockSize:])
+	}
+}
+
+// reindex builds a larger index from the states themselves. The old one then holds states, which
+// saves the system the work of taking its pages back and clearing others.
+func (st *store[S]) reindex(slotBits uint, budget uint64, parallel tasks) bool {
 	size := uint64(4*shards) << slotBits
-	if slotBits > maxSlotBits || st.bytes-uint64(len(st.index.bytes))+size > budget {
+	if slotBits > maxSlotBits || st.bytes+size > budget {
 		return false
 	}
-	st.bytes -= uint64(len(st.index.bytes))
-	st.index.free()
-	var ok bool
-	if st.index, ok = allocate(size); !ok {
+	index, ok := allocate(size)
+	if !ok {
 		return false
 	}
-	st.slotBits, st.bytes = slotBits, st.bytes+size
+	st.addSlab(st.index)
+	st.index, st.slotBits, st.bytes = index, slotBits, st.bytes+size
 	slots := typed[uint32](st.index)
-	parallel(shards, func(i int) {
+	parallel(shards, func(_, i int) {
 		sh := &st.shards[i]
 		sh.slots = slots[i<<slotBits : (i+1)<<slotBits]
+		clear(sh.slots) // in order, which is the quickest way to get its pages and bring it into the cache
 		mask := uint32(len(sh.slots) - 1)
 		for number := range sh.count {
-			key := uint32(hash(sh.at(number)) >> (32 - shardBits))
+			key := keyOf(hash(sh.at(number)))
 			slot := key & mask
 			for sh.slots[slot] != 0 {
 				slot = (slot + 1) & mask
@@ -185,20 +213,4 @@ func (st *store[S]) free() {
 	for _, slab := range st.slabs {
 		slab.free()
 	}
-}
-
-// region is zeroed memory that holds no pointers.
-type region struct {
-	bytes  []byte
-	mapped bool
-}
-
-func heapRegion(size uint64) region {
-	words := make([]uint64, size/8)
-	return region{bytes: unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), size)}
-}
-
-func typed[T sm.Words | uint32](r region) []T {
-	var t T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(r.bytes))), uintptr(len(r.bytes))/unsafe.Sizeof(t))
 }

@@ -31,6 +31,11 @@ func (s *searcher[S]) trace(targets []*target) {
 	}
 }
 
+func (s *searcher[S]) successors(r ref, next []S) []S {
+	next, _ = s.packedFor(0).Expand(s.store.run(span{r.shard, r.number, r.number + 1}), next, nil)
+	return next
+}
+
 func (s *searcher[S]) findParents(depth int, orphans map[S][]*S) {
 	var maybe [1 << 12]bool // spares most lookups in the map
 	for state := range orphans {
@@ -40,7 +45,7 @@ func (s *searcher[S]) findParents(depth int, orphans map[S][]*S) {
 	for i := range s.store.shards {
 		for number := s.levels[depth][i]; number < s.levels[depth+1][i] && len(orphans) > 0; number++ {
 			parent := s.store.shards[i].at(number)
-			next, _ = s.packed.Expand(parent, next[:0])
+			next = s.successors(ref{uint32(i), number}, next[:0])
 			for j := range next {
 				if !maybe[hash(&next[j])>>52] {
 					continue
@@ -61,6 +66,7 @@ func (s *searcher[S]) schedule(t *target, path []S) (turns []sm.Turn) {
 		moves := s.reduced.Moves(state)
 		move := moves[slices.IndexFunc(moves, suits)]
 		turns, state = append(turns, move.Turn), move.Next
+		s.reduced.Normalize(state, turns...)
 	}
 	for i := 1; i < len(path); i++ {
 		take(func(move sm.Move) bool {
