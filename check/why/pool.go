@@ -27,7 +27,7 @@ type pool struct {
 	maxStates int64
 	bounds    string
 	// entries is sorted by size.
-	entries []entry
+	entries   []entry
 	originals program.Memo[*program.Behaviour]
 }
 
@@ -71,7 +71,7 @@ func newPool(ctx context.Context, p *sm.Protocol, options Options) (*pool, error
 		pl.bounds += fmt.Sprintf(" and all %s programs up to size %d", humanize.Comma(int64(len(pl.entries)-written)), options.Size)
 	}
 	pl.bounds += fmt.Sprintf(", each searched for at most %s states", humanize.Comma(pl.maxStates))
-	slices.SortStableFunc(pl.entries, func(a, b entry) int { return program.Size(a.scenario) - program.Size(b.scenario) })
+	slices.SortStableFunc(pl.entries, func(a, b entry) int { return program.BySize(a.scenario, b.scenario) })
 	return pl, nil
 }
 
@@ -101,7 +101,7 @@ func (pl *pool) reaching(c change) []entry {
 		return !slices.ContainsFunc(lines, func(l sm.Line) bool { return e.steps[l.Name()] }) &&
 			!(calls && e.scenario.Calls(spec.Op(c.operation)))
 	})
-	if calls && (len(entries) == 0 || slices.Contains([]string{"actor", "service"}, c.operation)) {
+	if calls && len(entries) == 0 {
 		return pl.entries
 	}
 	return entries

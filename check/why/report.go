@@ -27,7 +27,7 @@ func (r *Report) Write(w io.Writer) {
 			report.Paragraph(w, "", heading)
 		}
 		counts[m.Effect]++
-		report.Paragraph(w, "  ", string(m.Mutation)+" "+m.verdict())
+		report.Table(w, [][]string{{"  " + string(m.Mutation) + " " + m.verdict()}})
 		if m.Scenario != nil {
 			for _, line := range program.Lines(m.Scenario) {
 				fmt.Fprintln(w, "      "+line)

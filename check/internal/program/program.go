@@ -28,9 +28,11 @@ func Size(s *spec.Scenario) (size int) {
 			}
 		}
 	}
-	size += len(Statements(s))
-	return size
+	return size + len(Statements(s))
 }
+
+// BySize orders scenarios, the smallest first.
+func BySize(a, b *spec.Scenario) int { return Size(a) - Size(b) }
 
 // Statements lists the statements that [Size] counts.
 func Statements(s *spec.Scenario) (counted []*spec.Statement) {

@@ -1,0 +1,136 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/check/report"
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+// cause names what a shrunk program is made of, whoever makes each call and in whatever order.
+func cause(s *spec.Scenario) (parts []string) {
+	for _, st := range program.Statements(s) {
+		switch c := st.Call; {
+		case st.Kind == spec.Throw:
+			parts = append(parts, string(program.Throw))
+		case c.Op == spec.OpStart && s.Thread(c.Target).Kind == spec.Attached:
+			parts = append(parts, "start of an attached thread")
+		case c.Op == spec.OpStart:
+			parts = append(parts, "second start")
+		case c.Op == spec.OpMonitorEnter && c.Target == string(spec.Group):
+			parts = append(parts, "synchronized on the group")
+		case c.Op != "":
+			parts = append(parts, string(name(c.Op)))
+		}
+	}
+	var lives []string
+	for _, t := range s.Threads {
+		for fault, has := range map[string]bool{"failed create": t.CreateFault, "failed attach": t.AttachFault, "spurious wake-up": t.SpuriousFault} {
+			if has {
+				parts = append(parts, fault)
+			}
+		}
+		if t.Kind != spec.Actor {
+			lives = append(lives, string(t.Kind)+" thread")
+		}
+	}
+	if len(parts) == 0 {
+		parts = lives
+	}
+	slices.Sort(parts)
+	return slices.Compact(parts)
+}
+
+// headline is equal for findings with one cause.
+func (f Finding) headline() string {
+	if f.Invariant == "" {
+		return "differs by " + strings.Join(f.Cause, " + ")
+	}
+	return fmt.Sprintf("%s, by %s", f.Invariant, strings.Join(f.Cause, " + "))
+}
+
+// describeViolation says where the invariant breaks, and makes the scenario claim all that it breaks.
+func (f *Finding) describeViolation(p *sm.Protocol, maxStates int64) {
+	m, _ := sm.Compile(p, f.Scenario) // it has compiled before
+	r := search.Explore(context.Background(), m, search.Options{Workers: 1, MaxStates: maxStates})
+	moves, _ := m.Follow(r.Violation(f.Invariant).Trace.Steps)
+	end := m.Initial()
+	if len(moves) > 0 {
+		last := moves[len(moves)-1]
+		if end = last.Next; slices.Contains(last.Breaks, f.Invariant) {
+			f.Details = append(f.Details, fmt.Sprintf("%s breaks it at %s.", last.Actor, last.Step))
+		}
+	}
+	for _, t := range f.Scenario.Threads {
+		if at := m.Position(end, t.Name); f.Invariant == spec.Progress && at.WaitsFor != "" {
+			f.Details = append(f.Details, fmt.Sprintf("%s %s.", t.Name, at))
+		}
+	}
+	var claims []string
+	for _, v := range r.Violations {
+		if claims = append(claims, "violates "+string(v.Name)); v.Name == f.Invariant {
+			f.Details = slices.Insert(f.Details, 0, "The promise: "+v.Doc)
+		}
+	}
+	f.file(claims, p)
+}
+
+func (f *Finding) describeDifference(p, q *sm.Protocol, maxStates int64) {
+	f.Scenario = program.Observed(f.Scenario)
+	f.Details = compare(context.Background(), p, q, f.Scenario, maxStates).differences
+	f.file(nil, p, q)
+}
+
+// file turns the program into a whole scenario file, named after the finding.
+func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
+	var text strings.Builder
+	report.Paragraph(&text, "// ", f.headline()+".")
+	for _, m := range protocols[0].Mutations() {
+		fmt.Fprintln(&text, "// It needs --mutate", m)
+	}
+	var vms []spec.VM
+	for _, p := range protocols {
+		if slices.Contains(spec.VMs(), p.Name()) {
+			vms = append(vms, p.Name())
+		}
+	}
+	if len(vms) > 0 {
+		fmt.Fprintln(&text, "vms", list(vms))
+	}
+	for _, line := range append(program.Lines(f.Scenario), claims...) {
+		fmt.Fprintln(&text, line)
+	}
+	words := slices.Concat([]string{cmp.Or(string(f.Invariant), "differs"), "by"}, f.Cause)
+	f.Scenario = program.Parse(strings.ReplaceAll(strings.Join(words, "-"), " ", "-"), text.String())
+}
+
+type comparison struct {
+	sight
+	differences []string
+}
+
+// compare searches a scenario on two protocols, and gives an example of each way that they differ.
+func compare(ctx context.Context, p, q *sm.Protocol, s *spec.Scenario, maxStates int64) (c comparison) {
+	a, b := program.Explore(ctx, p, s, maxStates), program.Explore(ctx, q, s, maxStates)
+	if c.cut, c.err = a.Cut || b.Cut, cmp.Or(a.Err, b.Err); c.err != nil {
+		return c
+	}
+	only := func(vm spec.VM, one, other *program.Behaviour) {
+		if outcomes := one.AllowsMoreThan(other); len(outcomes) > 0 {
+			c.differences = append(c.differences, fmt.Sprintf("Only %s allows %s.", vm, outcomes[0]))
+		}
+		if broken := one.BreaksMoreThan(other); len(broken) > 0 {
+			c.differences = append(c.differences, fmt.Sprintf("Only %s breaks %s.", vm, list(broken)))
+		}
+	}
+	only(p.Name(), a, b)
+	only(q.Name(), b, a)
+	return c
+}

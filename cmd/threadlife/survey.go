@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"example.com/threadlife/internal/wholefile"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
+)
+
+// What windows, why and hunt share: each surveys a protocol, and prints a report on it.
+
+const maxStatesUsage = "stop each search after `N` states (default: a million)"
+
+var errNegativeStates = errors.New("--max-states may not be negative")
+
+type printer interface {
+	Write(io.Writer)
+	WriteJSON(io.Writer) error
+}
+
+// protocols builds every protocol before any is surveyed, so that bad input costs no time.
+func (t *target) protocols(defaults ...spec.VM) (all []*sm.Protocol, err error) {
+	for _, vm := range t.vms.or(defaults...) {
+		p, err := vms.Protocol(vm, t.mutations...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+// each surveys the protocols in turn.
+func (t *target) each(a *app, defaults []spec.VM, survey func(*sm.Protocol) (printer, spec.Verdict, error)) error {
+	protocols, err := t.protocols(defaults...)
+	for i, p := range protocols {
+		r, verdict, err := survey(p)
+		if err != nil {
+			return err
+		}
+		if a.clearProgress(); i > 0 && !a.json {
+			fmt.Fprintln(a.out)
+		}
+		if err := a.printSurvey(r, verdict); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (a *app) printSurvey(r printer, verdict spec.Verdict) error {
+	a.clearProgress()
+	if a.judge(verdict); !a.json {
+		r.Write(a.out)
+		return nil
+	}
+	if verdict == spec.Incomplete {
+		a.tell("threadlife: incomplete: a search was cut short")
+	}
+	return r.WriteJSON(a.out)
+}
+
+// makeFolder makes the folder of --save, if there is one, before the work that fills it.
+func makeFolder(folder string) error {
+	if folder == "" {
+		return nil
+	}
+	return os.MkdirAll(folder, 0o777)
+}
+
+// saveIn writes a file in the folder of --save, if there is one.
+func saveIn(folder, name string, fill func(io.Writer) error) error {
+	if folder == "" {
+		return nil
+	}
+	return wholefile.Write(filepath.Join(folder, name), fill)
+}
