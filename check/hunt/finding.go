@@ -15,37 +15,50 @@ import (
 )
 
 // cause names what a shrunk program is made of, whoever makes each call and in whatever order.
-func cause(s *spec.Scenario) (parts []string) {
-	for _, st := range program.Statements(s) {
-		switch c := st.Call; {
-		case st.Kind == spec.Throw:
-			parts = append(parts, string(program.Throw))
-		case c.Op == spec.OpStart && s.Thread(c.Target).Kind == spec.Attached:
-			parts = append(parts, "start of an attached thread")
-		case c.Op == spec.OpStart:
-			parts = append(parts, "second start")
-		case c.Op == spec.OpMonitorEnter && c.Target == string(spec.Group):
-			parts = append(parts, "synchronized on the group")
-		case c.Op != "":
-			parts = append(parts, string(name(c.Op)))
-		}
-	}
-	var lives []string
+// If it needs a fault, that is the cause, and the calls are only how the damage shows.
+func cause(s *spec.Scenario) (parts []string, shownBy string) {
+	var faults, lives []string
 	for _, t := range s.Threads {
 		for fault, has := range map[string]bool{"failed create": t.CreateFault, "failed attach": t.AttachFault, "spurious wake-up": t.SpuriousFault} {
 			if has {
-				parts = append(parts, fault)
+				faults = append(faults, fault)
 			}
 		}
 		if t.Kind != spec.Actor {
 			lives = append(lives, string(t.Kind)+" thread")
 		}
 	}
-	if len(parts) == 0 {
-		parts = lives
+	switch calls := set(callsOf(s)); {
+	case len(faults) > 0:
+		return set(faults), strings.Join(calls, " + ")
+	case len(calls) == 0:
+		return set(lives), ""
+	case len(calls) == 1:
+		return calls, ""
+	default:
+		// Beside other calls, run() only hands them to another caller.
+		return slices.DeleteFunc(calls, func(call string) bool { return call == string(spec.OpRun) }), ""
 	}
-	slices.Sort(parts)
-	return slices.Compact(parts)
+}
+
+func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+func callsOf(s *spec.Scenario) (calls []string) {
+	for _, st := range program.Statements(s) {
+		switch c := st.Call; {
+		case st.Kind == spec.Throw:
+			calls = append(calls, string(program.Throw))
+		case c.Op == spec.OpStart && s.Thread(c.Target).Kind == spec.Attached:
+			calls = append(calls, "start of an attached thread")
+		case c.Op == spec.OpStart:
+			calls = append(calls, "second start")
+		case c.Op == spec.OpMonitorEnter && c.Target == string(spec.Group):
+			calls = append(calls, "synchronized on the group")
+		case c.Op != "":
+			calls = append(calls, string(name(c.Op)))
+		}
+	}
+	return calls
 }
 
 // headline is equal for findings with one cause.
@@ -90,6 +103,9 @@ func (f *Finding) describeDifference(p, q *sm.Protocol, maxStates int64) {
 
 // file turns the program into a whole scenario file, named after the finding.
 func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
+	if len(f.shownBy) > 1 {
+		f.Details = append(f.Details, "Each of these shows it: "+list(f.shownBy)+".")
+	}
 	var text strings.Builder
 	report.Paragraph(&text, "// ", f.headline()+".")
 	for _, m := range protocols[0].Mutations() {

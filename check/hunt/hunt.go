@@ -42,6 +42,9 @@ type Finding struct {
 	Known string
 	// Programs counts those that shrank to this cause.
 	Programs int
+
+	// shownBy lists the calls that expose a fault's damage.
+	shownBy []string
 }
 
 // Report is what a hunt found.

@@ -92,7 +92,8 @@ func (h *hunter) shrink(s *spec.Scenario, invariant spec.InvariantName) Finding 
 	s = program.Shrink(s, func(smaller *spec.Scenario) bool {
 		return slices.Contains(h.shrinking.Get(smaller.Source, func() sight { return h.examine(smaller) }).shows, invariant)
 	})
-	return Finding{Invariant: invariant, Cause: cause(s), Scenario: s, Programs: 1}
+	parts, shownBy := cause(s)
+	return Finding{Invariant: invariant, Cause: parts, Scenario: s, Programs: 1, shownBy: []string{cmp.Or(shownBy, "no call")}}
 }
 
 func (h *hunter) run() (_ *Report, err error) {
@@ -136,8 +137,10 @@ func (r *Report) add(c catch) {
 			r.Findings = append(r.Findings, f)
 			continue
 		}
-		if r.Findings[i].Programs++; program.BySize(f.Scenario, r.Findings[i].Scenario) < 0 {
-			r.Findings[i].Scenario = f.Scenario
+		old := &r.Findings[i]
+		old.Programs, old.shownBy = old.Programs+1, set(append(old.shownBy, f.shownBy...))
+		if program.BySize(f.Scenario, old.Scenario) < 0 {
+			old.Scenario = f.Scenario
 		}
 	}
 }

@@ -54,17 +54,22 @@ func needsMonitor(op spec.Op) bool {
 }
 
 // MayHangItself reports whether a scenario could hang on a faultless VM by its own plain logic: it
-// waits or parks with no time limit, suspends a thread and does not go on to resume it, or has
-// threads that join each other.
+// waits or parks with no time limit, suspends a thread and does not go on to resume it, has threads
+// that join each other, or holds a lock while it waits to get hold of a hidden thread.
 func MayHangItself(s *spec.Scenario) bool {
 	joins := map[string][]string{}
 	for _, t := range s.Threads {
 		var suspended []string
-		hangs := false
+		hangs, found := false, map[string]bool{t.Name: true}
 		t.Body.Walk(func(st *spec.Statement) {
 			c := st.Call
 			untimed := c.Arg == "" || c.Arg == spec.Int(0)
-			switch {
+			switch found[c.Target] = true; {
+			case st.Kind == spec.Synchronized:
+				st.Body.Walk(func(inner *spec.Statement) {
+					other := s.Thread(inner.Call.Target)
+					hangs = hangs || other != nil && other.Hidden() && !found[other.Name]
+				})
 			case c.Op == spec.OpPark, c.Op == spec.OpWait && untimed, c.Op == spec.OpSuspend && c.Target == t.Name:
 				hangs = true
 			case c.Op == spec.OpSuspend:

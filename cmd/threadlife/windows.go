@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"example.com/threadlife/check/windows"
+	"example.com/threadlife/scenarios"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+func init() { register(windowsCommand) }
+
+func windowsCommand(a *app) *cobra.Command {
+	var (
+		on      target
+		options windows.Options
+		save    string
+	)
+	c := &cobra.Command{
+		Use:   "windows [SCENARIO]",
+		Short: "List the spans of steps in which two views of a thread disagree",
+		Long: `windows lists each span of steps in which two views of a thread disagree, the calls that can land
+in it, what they see, and the lock or guard that protects it. Without a SCENARIO it tries each
+call against each way for a thread to live.`,
+		Example: `  threadlife windows --vm hotspot21
+  threadlife windows attach-restart --save witnesses
+  threadlife replay witnesses/hotspot8-01-attach-set-eetop.schedule`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) (err error) {
+			vm := spec.HotSpot8
+			if len(args) > 0 {
+				if options.Scenario, err = scenarios.Load(args[0]); err != nil {
+					return err
+				}
+				vm = options.Scenario.VMs[0]
+			}
+			if options.MaxStates < 0 {
+				return errNegativeStates
+			}
+			if err := makeFolder(save); err != nil {
+				return err
+			}
+			saved := 0
+			err = on.each(a, []spec.VM{vm}, func(p *sm.Protocol) (printer, spec.Verdict, error) {
+				r, err := windows.Find(c.Context(), p, options)
+				if err != nil {
+					return nil, "", err
+				}
+				for _, w := range r.Witnesses() {
+					if err := saveIn(save, w.Name+".schedule", w.Schedule.Write); err != nil {
+						return nil, "", err
+					}
+					saved++
+				}
+				return r, r.Verdict, nil
+			})
+			if err == nil && save != "" {
+				a.tell(fmt.Sprintf("Witnesses for \"threadlife replay\": %d in %s", saved, shellescape.Quote(save)))
+			}
+			return err
+		},
+	}
+	a.jsonFlag(c)
+	on.flags(c, "hotspot8, or the scenario's first")
+	c.Flags().StringVar(&save, "save", "", "write each witness to a schedule file in `DIR`")
+	c.Flags().Int64Var(&options.MaxStates, "max-states", 0, maxStatesUsage)
+	return c
+}
