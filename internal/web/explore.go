@@ -41,6 +41,8 @@ type result struct {
 	Outcomes []*outcome `json:"outcomes"`
 	// Unlisted counts the outcomes that were left out.
 	Unlisted int `json:"unlisted"`
+	// Partial says that an outcome which is not listed may still be possible.
+	Partial bool `json:"partial"`
 }
 
 type finding struct {
@@ -50,7 +52,7 @@ type finding struct {
 	Word    string `json:"word"`
 	Caption string `json:"caption"`
 	run
-	urgency int
+	Urgency int `json:"urgency"`
 }
 
 type outcome struct {
@@ -98,6 +100,8 @@ func newReport(s *spec.Scenario) *report {
 func buildResult(r *search.Result, limit int) (_ *result, err error) {
 	built := &result{Verdict: r.Verdict, States: r.States, Stopped: r.Stopped, Findings: findings(r), Outcomes: outcomes(r)}
 	built.Unlisted = len(r.Outcomes) - len(built.Outcomes)
+	built.Partial = built.Unlisted > 0 || r.Stopped != "" ||
+		slices.ContainsFunc(r.Violations, func(v search.Violation) bool { return !v.AtRest && v.Name != spec.Progress })
 	var runs []*run
 	for _, f := range built.Findings {
 		runs = append(runs, &f.run)
@@ -144,15 +148,15 @@ func findings(r *search.Result) []*finding {
 		f := &finding{c.Text, c.Verdict, "holds", "Witness", run{trace: c.Trace}, otherClaim}
 		switch {
 		case c.Verdict == spec.Fail:
-			f.Word, f.Caption, f.urgency = "fails", "Counterexample", failedClaim
+			f.Word, f.Caption, f.Urgency = "fails", "Counterexample", failedClaim
 		case c.Verdict == spec.Incomplete:
 			f.Word = "undecided"
 		case c.Kind == spec.Violates:
-			f.Word, f.Caption, f.urgency = "as known", "Known violation", knownViolation
+			f.Word, f.Caption, f.Urgency = "as known", "Known violation", knownViolation
 		}
 		all = append(all, f)
 	}
-	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Compare(a.urgency, b.urgency) })
+	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Compare(a.Urgency, b.Urgency) })
 	return all
 }
 

@@ -15,9 +15,10 @@ import (
 const maxLessonStates = 20_000
 
 type lesson struct {
-	ID    string `json:"id"`
-	Title string `json:"title"`
-	Parts []part `json:"parts"`
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Question string `json:"question"`
+	Parts    []part `json:"parts"`
 }
 
 type part struct {
@@ -48,7 +49,7 @@ func Learn(w io.Writer) error {
 
 func buildCourse() (course []lesson, _ error) {
 	for _, l := range lessons.All() {
-		built := lesson{ID: l.ID, Title: l.Title}
+		built := lesson{ID: l.ID, Title: l.Title, Question: l.Question}
 		for i, p := range l.Parts {
 			part, err := buildPart(p)
 			if err != nil {

@@ -61,7 +61,9 @@ class Column {
 
   runThrough(row) {
     const { ahead } = this;
-    const last = ahead.findIndex((edge) => this.rowOf(edge) === row);
+    // A thread that queues for a monitor takes several steps on one row.
+    const onRow = (edge) => edge && this.rowOf(edge) === row;
+    const last = ahead.findIndex((edge, i) => onRow(edge) && !onRow(ahead[i + 1]));
     if (last >= 0) this.move(ahead.slice(0, last + 1), this.thread);
   }
 
@@ -78,10 +80,13 @@ class Column {
       row.classList.toggle("hinted", hinted?.thread === thread && this.rowOf(hinted) === id);
     }
     const current = this.sectionOf(place.row);
+    const last = game.taken.findLast((edge) => edge.thread === thread);
+    const shown = current ?? (last && this.sectionOf(this.rowOf(last)));
     const pointedAt = hinted?.thread === thread && this.sectionOf(this.rowOf(hinted));
-    for (const section of this.sections) {
+    for (const [i, section] of this.sections.entries()) {
+      const phaseToCome = current && section.depth === 0 && i > this.sections.indexOf(current);
       section.element.classList.toggle("current", section === current);
-      section.element.open = section === current || section === pointedAt || section.rows.some((row) => row.removed);
+      section.element.open = section === shown || section === pointedAt || phaseToCome || section.rows.some((row) => row.removed);
     }
     this.element.classList.toggle("stuck", edges.length === 0);
     this.stepButton.ariaDisabled = edges.length === 0;
@@ -94,9 +99,9 @@ class Column {
 
   describe(place) {
     if (!place.step) return h("strong", {}, "Ended");
-    if (place.idle) return [h("strong", {}, "Not begun"), h("p", {}, "It has no OS thread to run on yet.")];
+    if (place.idle) return [h("strong", {}, "Not begun"), h("p", {}, "It waits to be started.")];
     if (this.game.ending(this.game.state).fate === "exited") return [h("strong", {}, "Frozen"), h("p", {}, "The VM has exited.")];
-    if (place.waitsFor) return [h("strong.waiting", {}, "Waits at ", code(place.step)), h("p", {}, `for ${place.waitsFor}.`)];
+    if (place.waitsFor) return [h("p.waiting", {}, h("strong", {}, "Waits"), ` for ${place.waitsFor}.`), h("p", {}, place.doc)];
     return [h("strong", {}, code(place.step)), h("p", {}, place.doc, " ", place.function && h("cite", {}, place.function))];
   }
 

@@ -9,16 +9,17 @@ class ReportPage {
     show(h("header.top", {}, h("span.brand", {}, "threadlife"), reports.length > 1 && h("nav", { "aria-label": "Scenarios" }, pills)),
       h("main", {},
         h("section.summary", {},
-          h("div", {}, h("h1", {}, report.name), h("p", { id: "description" }, report.description), h(".scroll", {}, this.drawTable())),
-          h("pre", { id: "source" }, report.source)),
+          h("h1", {}, report.name), h("p", { id: "description" }, report.description),
+          h("details", {}, h("summary", {}, "The scenario"), h("pre", { id: "source" }, report.source)),
+          h(".scroll", {}, this.drawTable())),
         this.stage,
-        h("p.legend", {}, "Memory is sequentially consistent. A pass speaks of this scenario only.")));
-    const finding = search.findings.find((f) => f.route);
-    const outcome = search.outcomes.find((o) => o.route);
-    if (edges) this.open(search, "The run in the link", edges);
-    else if (finding) this.openFinding(search, finding);
+        h("p.legend", {}, "A ? means that runs were cut short, by a budget or a broken invariant. Memory is sequentially consistent. A pass speaks of this scenario only.")));
+    const suits = (run) => run.route && (!edges || String(run.route) === String(edges.map((edge) => edge.id)));
+    const finding = search.findings.find(suits);
+    const outcome = search.outcomes.find(suits);
+    if (finding) this.openFinding(search, finding);
     else if (outcome) this.openOutcome(search, outcome);
-    else this.open(search, "Your own run", []);
+    else this.open(search, "Your own run", edges ?? []);
   }
 
   drawTable() {
@@ -40,7 +41,7 @@ class ReportPage {
     };
     const findings = rows("findings", (f) => f.text, (search, f) => entry(f.verdict, f.word, f, () => this.openFinding(search, f)), () => "–");
     const outcomes = rows("outcomes", (o) => this.spell(o), (search, o) => entry("seen", "yes", o, () => this.openOutcome(search, o)),
-      (search) => (search.stopped || search.unlisted ? "?" : "no"));
+      (search) => (search.partial ? "?" : "no"));
     return h("table", {},
       h("tr", {}, h("td", {}), searches.map(({ board }) => h("th", { scope: "col" }, board.vm))),
       row("Verdict", (search) => h("strong", { class: search.verdict }, search.verdict, search.stopped && ` (out of ${search.stopped})`)),
@@ -79,11 +80,13 @@ class ReportPage {
   }
 }
 
-// urgent finds the first search that failed, or else the first of all.
-const urgent = (searches) => searches.find((search) => search.verdict === "fail") ?? searches[0];
+// urgent finds the first search whose first finding matters most.
+const urgency = (search) => search.findings[0]?.urgency ?? Infinity;
+const urgent = (searches) => searches.reduce((best, search) => (urgency(search) < urgency(best) ? search : best));
 
 loadData().then((reports) => route((link) => {
-  const report = link.has("scenario") ? pick(reports, link, "scenario") : reports.find((r) => urgent(r.searches).verdict === "fail") ?? reports[0];
+  const first = urgent(reports.flatMap((r) => r.searches));
+  const report = link.has("scenario") ? pick(reports, link, "scenario") : reports.find((r) => r.searches.includes(first));
   const search = link.has("search") ? pick(report.searches, link, "search") : urgent(report.searches);
   new ReportPage(reports, report, search, link.get("moves") ?? (link.has("search") ? "" : null));
 }));

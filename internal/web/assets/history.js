@@ -36,7 +36,10 @@ function drawSequence(game, seek) {
 
   function drawChange(edge, field) {
     const value = game.value(edge.to, field);
-    if (field.box === "window") return h("span.window", {}, `${field.thread}: window ${value === "true" ? "opens" : "closes"}: ${field.label}`);
+    if (field.box === "window") {
+      const verb = value === "true" ? "opens" : "closes";
+      return h(`small.${verb}`, {}, `${field.thread}: window ${verb}: ${field.label}`);
+    }
     return code(field.box === "lock" && value !== "free" ? `${field.name} held by ${value}` : `${field.name} = ${value}`);
   }
 

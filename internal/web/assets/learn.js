@@ -44,17 +44,19 @@ function drawContents(course) {
   };
   const card = (lesson, i) => h("a.card", { href: resume(lesson), class: isDone(lesson) && "done" },
     h("span.pill", { class: isDone(lesson) && "done" }, isDone(lesson) ? "✓" : String(i + 1)),
-    h("h2", {}, lesson.title), h("p", {}, prose(lesson.parts[0].goal)),
+    h("h2", {}, lesson.title), h("p", {}, lesson.question),
     h("small", {}, `${lesson.parts.filter(progress.won).length} of ${count(lesson.parts.length, "part")} won`));
   player?.stop();
   show(h("header.top", {}, drawTop(course)), h("main.contents", {},
     h("h1", {}, "Be the scheduler"),
-    h("p.lead", {}, "Starting a Java thread takes the JVM some twenty steps, and another thread may run between any two. ",
+    h("p.lead", {}, "Starting a Java thread takes the JVM more than a dozen steps, and another thread may run between any two. ",
       "You choose who moves. Break a sabotaged VM, watch the real one stop the same schedule, and find the races that real JVMs do have."),
     h("p.actions", {}, h("a.primary", { href: resume(course.find((lesson) => !isDone(lesson)) ?? course[0]) }, done ? "Go on" : "Begin"),
       h("span", { id: "score" }, `${done} of ${count(course.length, "lesson")} done`),
       Object.keys(progress.best).length > 0 && button("forget", "Forget my progress", "", forget)),
     h(".cards", {}, course.map(card)),
+    h("h2.terms", {}, "What the picture shows"),
+    h("dl", {}, Object.entries(terms).map(([term, meaning]) => [h("dt", {}, term), h("dd", {}, meaning)])),
     h("p.legend", {}, "Every step comes from the threadlife model checker. Memory is sequentially consistent.")));
 }
 
@@ -130,10 +132,11 @@ class LessonPage {
   retry(turns) {
     const { edges, refused } = this.game.imitate(turns);
     this.player.play(edges, () => {
-      if (!refused) return [h("strong", {}, "The same schedule runs out, "), "and the goal is not met."];
-      const returned = this.game.calls().findLast((call) => call.thread === refused.thread);
-      return [h("strong", {}, "Stopped. "), "The schedule wants ", code(refused.step), ", but ", this.player.excuse(refused.thread),
-        returned?.result && [" ", h("strong", {}, callText(returned))]];
+      if (refused) return [h("strong", {}, "Stopped. "), "The schedule wants ", code(refused.step), ", but ", this.player.excuse(refused.thread)];
+      const calls = this.game.calls();
+      const lastCalls = this.game.names.map((name, thread) => [name, calls.findLast((call) => call.thread === thread)]);
+      return [h("strong", {}, "No harm done. "), "The same schedule runs to the end.",
+        lastCalls.map(([name, call]) => call && [" ", code(`${name}: ${callText(call)}`), "."])];
     });
   }
 }

@@ -18,6 +18,10 @@ class Player {
     this.picture = h("section.picture", { "aria-label": "The state of the VM" });
     this.timeline = h("section.timeline", { "aria-label": "Timeline" });
     this.sequence = h(".sequence", {});
+    this.diagram = h("details.diagram", { open: options.diagramOpen && "open" }, h("summary", {}, "This run as a sequence diagram"),
+      h("p.legend", {}, "A solid arrow is a write. A dashed one goes to a thread that can now move. Click a step to go back to it."),
+      this.sequence);
+    this.diagram.addEventListener("toggle", () => this.drawDiagram());
     this.counter = h("span.counter", {});
     this.tools = [
       button("undo", "Undo", "←", () => this.seek(game.at - 1)),
@@ -35,10 +39,7 @@ class Player {
         mutations.map((m) => h("span.badge.mutant", {}, "mutant ", code(m))), h("span.badge", {}, code(vm))),
       this.status,
       h(".table", {}, h(".columns", {}, this.columns.map((c) => c.element)), this.picture),
-      this.timeline,
-      h("details.diagram", { open: options.diagramOpen && "open" }, h("summary", {}, "This run as a sequence diagram"),
-        h("p.legend", {}, "A solid arrow is a write. A dashed one goes to a thread that can now move. Click a step to go back to it."),
-        this.sequence));
+      this.timeline, this.diagram);
   }
 
   stop() {
@@ -50,13 +51,12 @@ class Player {
   update({ message, hinted, own } = {}) {
     this.stop();
     const { game } = this;
-    const seek = (at) => this.seek(at);
     this.options.changed?.(own);
     for (const column of this.columns) column.update(hinted);
     fill(this.picture, drawPicture(game));
-    fill(this.timeline, drawTimeline(game, seek));
+    fill(this.timeline, drawTimeline(game, (at) => this.seek(at)));
     this.timeline.scrollLeft = (this.timeline.querySelector(".now")?.offsetLeft ?? 0) - 0.8 * this.timeline.clientWidth;
-    fill(this.sequence, drawSequence(game, seek));
+    this.drawDiagram();
     fill(this.counter, game.at < game.path.length ? `step ${game.at} of ${game.path.length}` : count(game.at, "step"));
     fill(this.status, message ?? this.narrate());
     this.status.className = game.ending(game.state).broken ? "broken" : "";
@@ -64,6 +64,10 @@ class Player {
     this.tools[1].ariaDisabled = game.at === game.path.length;
     const address = location.hash;
     this.addressing = setTimeout(() => location.hash === address && history.replaceState(null, "", this.link), addressDelayMs);
+  }
+
+  drawDiagram() {
+    fill(this.sequence, this.diagram.open && drawSequence(this.game, (at) => this.seek(at)));
   }
 
   get link() {
@@ -77,6 +81,7 @@ class Player {
     if (!last) return "Pick who moves. Step takes one step and Run a whole statement; click a later step to run through it.";
     const missed = game.board.toGo && !game.won && " The goal was not met: undo, or reset.";
     if (broken) return [broken.map(({ name, doc }) => [h("strong", {}, `${name} is broken. `), `It promises: ${doc} `]), missed];
+    if (game.cycle && game.at === game.path.length) return `The last ${count(game.cycle, "step")} can repeat for ever.`;
     if (fate !== "running") return [fate === "exited" ? "The VM has exited." : "The run is over: no thread has anything left to do.", missed];
     return [code(last.actor), " took ", code(last.step), ". ", game.place(last.from, last.thread).doc,
       last.returns?.map(({ call, result }) => [" ", h("strong", {}, `${call} → ${result}`)])];

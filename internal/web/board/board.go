@@ -218,9 +218,6 @@ func (b *Board) ending(n node) int {
 	return number
 }
 
-// States is the number of states on the board.
-func (b *Board) States() int { return len(b.nodes) }
-
 // edges yields each move that can happen in a state, and the state that it leads to.
 func (b *Board) edges(from int) func(func(move, to int) bool) {
 	return func(yield func(int, int) bool) {

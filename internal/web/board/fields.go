@@ -59,7 +59,8 @@ var spots = map[string]spot{
 	"exiting": {nativeBox, "exiting"}, "suspended": {nativeBox, "suspended"}, "pendingStop": {nativeBox, "stop pending"},
 	"permit": {nativeBox, "permit"}, "pins": {nativeBox, "pins"},
 	"osState": {osBox, "state"}, "wakeup": {osBox, "notified"},
-	"natives": {answerBox, "OS threads bound"}, "runs": {answerBox, "run() calls by the VM"},
+	"natives": {answerBox, "OS threads bound"}, "runs": {answerBox, "VM calls of run()"},
+	"entries":     {answerBox, "entries in its group"},
 	"constructed": {}, "counted": {}, "findable": {}, "createFault": {}, "spuriousFault": {},
 }
 

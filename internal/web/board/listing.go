@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"example.com/threadlife/spec"
@@ -35,7 +36,7 @@ var phases = map[string]string{
 func (t *Thread) list(m *sm.Machine) {
 	headings := headings(m.Scenario())
 	var last sm.Position
-	for _, id := range t.order(m.Protocol()) {
+	for _, id := range t.order(m) {
 		p := t.firsts[id]
 		section := headings[p.Statement]
 		switch {
@@ -62,21 +63,18 @@ func (t *Thread) list(m *sm.Machine) {
 }
 
 // order puts each row before those that follow it, loops apart, and branches as they are written.
-func (t *Thread) order(p *sm.Protocol) (order []int) {
-	line := func(id int) int {
-		if st := t.firsts[id].Statement; st != nil {
-			return st.Line
-		}
-		return 0
-	}
+func (t *Thread) order(m *sm.Machine) (order []int) {
+	written := map[*spec.Statement]int{nil: math.MaxInt32} // after a block, the VM takes over
+	m.Scenario().Walk(func(st *spec.Statement) { written[st] = len(written) })
+	statement := func(id int) int { return written[t.firsts[id].Statement] }
 	step := func(id int) int {
-		return slices.IndexFunc(p.Lines(t.firsts[id].Operation), func(l sm.Line) bool { return l.Name() == t.firsts[id].Step })
+		return slices.IndexFunc(m.Protocol().Lines(t.firsts[id].Operation), func(l sm.Line) bool { return l.Name() == t.firsts[id].Step })
 	}
 	seen := make([]bool, len(t.firsts))
 	var visit func(id int)
 	visit = func(id int) {
 		seen[id] = true
-		slices.SortStableFunc(t.next[id], func(a, b int) int { return cmp.Or(line(b)-line(a), step(b)-step(a)) })
+		slices.SortStableFunc(t.next[id], func(a, b int) int { return cmp.Or(statement(b)-statement(a), step(b)-step(a)) })
 		for _, next := range t.next[id] {
 			if !seen[next] {
 				visit(next)

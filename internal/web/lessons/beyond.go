@@ -14,7 +14,7 @@ const (
 		actor a { r = t.start() }`
 )
 
-var jamvm = Lesson{ID: "jamvm", Title: "JamVM's handshake", Parts: []Part{{
+var jamvm = Lesson{"jamvm", "JamVM's handshake", "How little can a VM get away with?", []Part{{
 	Setup: on(spec.JamVMOpenJDK, startThenLook, "drop:start.await-child"),
 	Intro: `JamVM has a simpler handshake than HotSpot. The child lists itself, publishes RUNNABLE and runs, with no go-ahead.
 		The parent only waits, and in this mutant not even that.`,
@@ -39,7 +39,7 @@ var jamvm = Lesson{ID: "jamvm", Title: "JamVM's handshake", Parts: []Part{{
 	},
 }}}
 
-var phantom = Lesson{ID: "phantom-group-entry", Title: "The phantom group entry", Parts: []Part{{
+var phantom = Lesson{"phantom-group-entry", "The phantom group entry", "Can a dead thread be counted for ever?", []Part{{
 	Setup: on(spec.HotSpot17, startAttached),
 	Intro: `A real defect of HotSpot 8 to 17. [start()] adds the thread to its group before the VM's guard can refuse.
 		To undo that, it reads the thread's group field a second time.`,
@@ -55,7 +55,7 @@ var phantom = Lesson{ID: "phantom-group-entry", Title: "The phantom group entry"
 	},
 }}}
 
-var linearizable = Lesson{ID: "linearizable", Title: "What linearizable means", Parts: []Part{{
+var linearizable = Lesson{"linearizable", "What linearizable means", "Does each call happen at one instant?", []Part{{
 	Setup: on(spec.HotSpot21, `
 		thread t { }
 		actor main { r = t.start() }

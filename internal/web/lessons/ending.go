@@ -7,7 +7,7 @@ func ending() []Lesson {
 	return []Lesson{exitAndJoin, lostWakeUp, checkThenStart, interrupts, daemons}
 }
 
-var exitAndJoin = Lesson{ID: "exit-and-join", Title: "Exit and join", Parts: []Part{{
+var exitAndJoin = Lesson{"exit-and-join", "Exit and join", "Who wakes a joiner, and when?", []Part{{
 	Setup: on(spec.HotSpot21, startAndJoin, "drop:exit.notify"),
 	Intro: `[join()] is a plain [wait()] on the Thread object, repeated while the thread is alive.
 		In this mutant a dying thread does not notify.`,
@@ -28,7 +28,7 @@ var exitAndJoin = Lesson{ID: "exit-and-join", Title: "Exit and join", Parts: []P
 		All is tidy in the end, but not at the moment that Java code learns of the death.`,
 }}}
 
-var lostWakeUp = Lesson{ID: "lost-wake-up", Title: "A lost wake-up", Parts: []Part{{
+var lostWakeUp = Lesson{"lost-wake-up", "A lost wake-up", "Why must notify hold the lock?", []Part{{
 	Setup:   on(spec.HotSpot21, startAndJoin, "unlock:t.monitor@exit"),
 	Intro:   "This mutant's dying thread does notify, but without taking its monitor first.",
 	Goal:    "Leave [main] waiting for ever all the same.",
@@ -60,7 +60,7 @@ var lostWakeUp = Lesson{ID: "lost-wake-up", Title: "A lost wake-up", Parts: []Pa
 	},
 }}}
 
-var checkThenStart = Lesson{ID: "check-then-start", Title: "Check, then start", Parts: []Part{{
+var checkThenStart = Lesson{"check-then-start", "Check, then start", "Is it safe to start a thread that is not alive?", []Part{{
 	Setup: on(spec.HotSpot21, `
 		lock m
 		thread t { }
@@ -87,7 +87,7 @@ const interruptedParker = `
 	actor main { t.start() }
 	actor canceller { t.interrupt() }`
 
-var interrupts = Lesson{ID: "interrupts", Title: "Interrupts across versions", Parts: []Part{{
+var interrupts = Lesson{"interrupts", "Interrupts across versions", "Where does an early interrupt go?", []Part{{
 	Setup:   on(spec.HotSpot8, interruptedParker),
 	Intro:   "[t] parks until it is interrupted, and [canceller] interrupts it. This is HotSpot 8: look where the picture keeps the flag.",
 	Goal:    "Lose the interrupt, so that [t] stays parked for ever.",
@@ -107,7 +107,7 @@ const userAtShutdown = `
 	thread t { saved = true }
 	actor main { t.start(); destroyJavaVM() }`
 
-var daemons = Lesson{ID: "daemons", Title: "Daemons at shutdown", Parts: []Part{{
+var daemons = Lesson{"daemons", "Daemons at shutdown", "Whom does the VM wait for?", []Part{{
 	Setup:       on(spec.HotSpot21, userAtShutdown, "drop:destroy.check"),
 	Intro:       "When [main] ends, the launcher calls DestroyJavaVM. This mutant does not look at the count of non-daemon threads.",
 	Goal:        "Exit the VM before [t] has saved its work.",

@@ -15,8 +15,8 @@ import (
 
 // Lesson is one topic. Links and saved progress know it by its ID.
 type Lesson struct {
-	ID, Title string
-	Parts     []Part
+	ID, Title, Question string
+	Parts               []Part
 }
 
 // Part is one puzzle.

@@ -7,7 +7,7 @@ func starting() []Lesson {
 	return []Lesson{runIsNotStart, handshake, synchronizedStart, twoGuards, aliveButNew, attachRestart}
 }
 
-var runIsNotStart = Lesson{ID: "run-is-not-start", Title: "run() is not start()", Parts: []Part{{
+var runIsNotStart = Lesson{"run-is-not-start", "run() is not start()", "Which thread runs the body?", []Part{{
 	Setup: on(spec.HotSpot21, `
 		var count = 0
 		thread t { count = count + 1 }
@@ -33,7 +33,7 @@ var runIsNotStart = Lesson{ID: "run-is-not-start", Title: "run() is not start()"
 		The other call was the program's own, and nothing guards against that.`,
 }}}
 
-var handshake = Lesson{ID: "handshake", Title: "The parent and child handshake", Parts: []Part{{
+var handshake = Lesson{"handshake", "The parent and child handshake", "Why does a new thread not run at once?", []Part{{
 	Setup: on(spec.HotSpot21, oneStarter),
 	Intro: `[start()] creates an OS thread, the child, which could run at once. Parent and child take turns instead.
 		Run each until it blocks, and read what it waits for.`,
@@ -41,7 +41,7 @@ var handshake = Lesson{ID: "handshake", Title: "The parent and child handshake",
 	Claim:   "reachable t.runs == 1",
 	AtStake: spec.OSThreadOrder,
 	Explanation: `The OSThread went from ALLOCATED to INITIALIZED by the child's hand, and on to RUNNABLE by the parent's.
-		In between, the child stood still while the parent listed it, set [eetop] and published RUNNABLE.`,
+		In between, the child stood still while the parent listed it, pointed the Thread's [eetop] at it and published RUNNABLE.`,
 }, {
 	Setup:   on(spec.HotSpot21, oneStarter, "drop:child.await-parent"),
 	Intro:   "This VM is a mutant: its child does not wait for the parent. The missing step is struck out.",
@@ -54,11 +54,11 @@ var handshake = Lesson{ID: "handshake", Title: "The parent and child handshake",
 		"The child waits at [child.await-parent], and the parent wakes it only after it has set [eetop] and [threadStatus]."),
 }}}
 
-var synchronizedStart = Lesson{ID: "synchronized-start", Title: "Why start() is synchronized", Parts: []Part{{
+var synchronizedStart = Lesson{"synchronized-start", "Why start() is synchronized", "Two guards, and still two starts?", []Part{{
 	Setup: on(spec.HotSpot21, twoStarters, "unlock:t.monitor@start"),
 	Intro: `Two callers race to start one thread, and this mutant's [start()] does not take the Thread's monitor.
-		Both guards are still there: one tests [threadStatus], the other [eetop]. They are not true for the same span of time.`,
-	Goal:    "Get one caller past both guards after the other, and bind a second OS thread to [t].",
+		Both guards are still there: one tests [threadStatus], the other [eetop]. What does death do to each?`,
+	Goal:    "Get both callers past both guards, and so bind a second OS thread to [t].",
 	Claim:   "violates one-native-thread",
 	AtStake: spec.OneNativeThread,
 	Explanation: `The slow caller passed the first guard while [t] was NEW, and the second after [t] had died and cleared [eetop].
@@ -68,7 +68,7 @@ var synchronizedStart = Lesson{ID: "synchronized-start", Title: "Why start() is 
 		which clears [eetop] under the same monitor.`),
 }}}
 
-var twoGuards = Lesson{ID: "two-guards", Title: "What each guard is for", Parts: []Part{{
+var twoGuards = Lesson{"two-guards", "What each guard is for", "What really prevents a restart?", []Part{{
 	Setup: on(spec.HotSpot21, twoStarters, "drop:start.status-guard"),
 	Intro: `[start()] checks twice: Java code tests [threadStatus], then the VM tests [eetop]. Is one enough?
 		This mutant keeps only the test of [eetop].`,
@@ -91,7 +91,7 @@ var twoGuards = Lesson{ID: "two-guards", Title: "What each guard is for", Parts:
 		"An attaching thread sets [eetop] before anyone can find it, so [start.eetop-guard] refuses. The second guard is for this case."),
 }}}
 
-var aliveButNew = Lesson{ID: "alive-but-new", Title: "Alive, but NEW", Parts: []Part{{
+var aliveButNew = Lesson{"alive-but-new", "Alive, but NEW", "Can isAlive() and getState() disagree?", []Part{{
 	Setup: on(spec.HotSpot21, `
 		thread t { }
 		actor main { t.start() }
@@ -112,7 +112,7 @@ var aliveButNew = Lesson{ID: "alive-but-new", Title: "Alive, but NEW", Parts: []
 	},
 }}}
 
-var attachRestart = Lesson{ID: "attach-restart", Title: "The attach restart", Parts: []Part{{
+var attachRestart = Lesson{"attach-restart", "The attach restart", "Can you start a thread that is already running?", []Part{{
 	Setup: on(spec.HotSpot8, `
 		attached t { }
 		actor a { r = t.start(); state = t.getState() }`),

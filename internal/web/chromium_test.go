@@ -1,0 +1,184 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"example.com/threadlife/internal/testkit"
+)
+
+// patience only bounds a test that has already failed: each wait ends as soon as the page is ready.
+const patience = time.Minute
+
+var stopChromium = func() {}
+
+func TestMain(m *testing.M) {
+	defer func() { stopChromium() }()
+	m.Run()
+}
+
+// chromium is started once for all the tests. chromedp turns off its sandbox only for root.
+var chromium = sync.OnceValues(func() (context.Context, error) {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		return nil, nil //nolint:nilerr // open reports it as a missing tool
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
+	ctx, _ := chromedp.NewContext(allocator)
+	stopChromium = stop
+	return ctx, chromedp.Do(ctx)
+})
+
+// tab is one page in Chromium. Anything that it writes to the console fails the test.
+type tab struct {
+	*testing.T
+	ctx context.Context
+	url string
+}
+
+func open(t *testing.T, page []byte) *tab {
+	t.Helper()
+	browser, err := chromium()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if browser == nil {
+		testkit.Missing(t, "chromium on PATH")
+	}
+	path := filepath.Join(t.TempDir(), "page.html")
+	if err := os.WriteFile(path, page, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	p := &tab{t, ctx, (&url.URL{Scheme: "file", Path: path}).String()}
+	console := chromedp.Console(ctx)
+	t.Cleanup(func() {
+		defer closeTab()
+		defer cancel()
+		const last = "the test is over"
+		p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("localStorage.clear(); console.log(%q)", last)))
+		for message, err := range console {
+			if err != nil || message.Text == last {
+				break
+			}
+			t.Errorf("console: %s", message)
+		}
+	})
+	p.look(1366, 768, "light", "reduce")
+	return p
+}
+
+func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	if err := chromedp.Do(p.ctx, steps...); err != nil {
+		p.Fatal(err)
+	}
+}
+
+// look sets the window's size, its colour scheme and its preference for motion.
+func (p *tab) look(width, height int64, scheme, motion string) {
+	p.Helper()
+	p.do(chromedp.EmulateViewport(width, height))
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: motion}}
+	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+		p.Fatal(err)
+	}
+}
+
+// load opens the page afresh at a link's fragment.
+func (p *tab) load(fragment string) {
+	p.Helper()
+	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(p.url+fragment))
+	p.await(`document.querySelector("main")`)
+}
+
+// visit follows a link within the page.
+func (p *tab) visit(fragment string) {
+	p.Helper()
+	p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`document.querySelector("main").remove(); location.hash = %q`, fragment)))
+	p.await(`document.querySelector("main")`)
+}
+
+func (p *tab) await(condition string) {
+	p.Helper()
+	p.do(chromedp.Evaluate[chromedp.Void](`new Promise((done) => {
+		const check = () => `+condition+` && done();
+		new MutationObserver(check).observe(document, {childList: true, subtree: true});
+		check();
+	})`, chromedp.EvalAwaitPromise))
+}
+
+func eval[T any](p *tab, expression string) T {
+	p.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](expression))
+	if err != nil {
+		p.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+// click presses the mouse on an element, so it misses one that is hidden or covered.
+func (p *tab) click(selector string) {
+	p.Helper()
+	at := eval[[2]float64](p, fmt.Sprintf(`{
+		const element = document.querySelector(%q);
+		element.scrollIntoView({block: "nearest"});
+		const box = element.getBoundingClientRect();
+		[box.x + box.width / 2, box.y + box.height / 2];
+	}`, selector))
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+func (p *tab) press(keys string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// text joins the texts of the elements that match.
+func (p *tab) text(selector string) string {
+	p.Helper()
+	return eval[string](p, fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.textContent).join("|")`, selector))
+}
+
+func (p *tab) want(selector string, parts ...string) {
+	p.Helper()
+	got := p.text(selector)
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			p.Errorf("%s reads %q, which lacks %q", selector, got, part)
+		}
+	}
+}
+
+func (p *tab) wantNo(selector string) {
+	p.Helper()
+	if eval[bool](p, fmt.Sprintf(`!!document.querySelector(%q)`, selector)) {
+		p.Errorf("the page has %s: %q", selector, p.text(selector))
+	}
+}
+
+func (p *tab) screenshot(path string) {
+	p.Helper()
+	png, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(path, png, 0o600)
+	}
+	if err != nil {
+		p.Fatal(err)
+	}
+}
