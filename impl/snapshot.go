@@ -16,15 +16,18 @@ type ThreadSnapshot struct {
 	Eetop    *Env
 	Group    *Group
 	Priority int
-	// Alive is what IsAlive would say.
-	Alive, Daemon, Stillborn bool
+	// Alive and Interrupted are what IsAlive and IsInterrupted would say.
+	Alive, Interrupted bool
+	Daemon, Stillborn  bool
 }
 
 // Snapshot reads the thread's fields.
 func (t *Thread) Snapshot() ThreadSnapshot {
+	native := t.native()
 	return ThreadSnapshot{
 		Status: t.threadStatus(), Eetop: t.eetop.Load(), Group: t.group.Load(), Priority: int(t.priority.Load()),
 		Alive: t.alive(), Daemon: t.daemon.Load(), Stillborn: t.stillborn.Load(),
+		Interrupted: t.interrupted.Load() || native != nil && native.interrupted.Load(),
 	}
 }
 
@@ -35,9 +38,9 @@ type EnvSnapshot struct {
 	OSState    spec.OSState
 	VMState    spec.VMState
 
-	Listed, Attaching, Exiting                  bool
-	Interrupted, Permit, Suspended, PendingStop bool
-	Freed, UsedAfterFree                        bool
+	Listed, Attaching, Exiting     bool
+	Permit, Suspended, PendingStop bool
+	Freed, UsedAfterFree           bool
 
 	// Blocked says that the thread cannot go on until another wakes it. If two snapshots are Blocked
 	// and have the same Wakeups, it was blocked all the time between them.
@@ -50,7 +53,7 @@ func (e *Env) Snapshot() EnvSnapshot {
 	s := EnvSnapshot{
 		OSThreadID: e.osID.Load(), OSState: e.os(), VMState: e.state(),
 		Listed: e.listed.Load(), Attaching: e.attaching.Load(), Exiting: e.exiting.Load(),
-		Interrupted: e.interrupted.Load(), Permit: e.permit.Load(),
+		Permit:    e.permit.Load(),
 		Suspended: e.suspended.Load(), PendingStop: e.pendingStop.Load(),
 		Freed: e.freed.Load(), UsedAfterFree: e.usedAfterFree.Load(),
 	}
