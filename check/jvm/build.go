@@ -1,0 +1,161 @@
+package jvm
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"embed"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+//go:embed harness
+var harness embed.FS
+
+const (
+	library = "libthreadlife.so"
+	agent   = "agent.jar"
+)
+
+func harnessFile(name string) string {
+	text, _ := harness.ReadFile("harness/" + name) // embedded, and named by constants
+	return string(text)
+}
+
+func (j *JDK) buildHarness(ctx context.Context) (string, error) {
+	sources := map[string]string{}
+	entries, _ := harness.ReadDir("harness")
+	for _, entry := range entries {
+		sources[entry.Name()] = harnessFile(entry.Name())
+	}
+	return cached(j.home+"\n"+j.build+"\n"+runtime.GOARCH, sources, func(dir string) error {
+		if err := j.cc(ctx, dir); err != nil {
+			return err
+		}
+		if err := j.javac(ctx, dir, sources); err != nil {
+			return err
+		}
+		return writeAgent(filepath.Join(dir, agent))
+	})
+}
+
+// compile returns the folder with the class Generated.
+func (j *JDK) compile(ctx context.Context, source string) (string, error) {
+	sources := map[string]string{"Generated.java": source}
+	return cached(j.harness, sources, func(dir string) error { return j.javac(ctx, dir, sources) })
+}
+
+// cached returns the folder of the cache that is built from the sources, and builds it if need be.
+// A folder appears whole, by a rename, so builders may race.
+func cached(key string, sources map[string]string, build func(dir string) error) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err == nil {
+		cache = filepath.Join(cache, "threadlife", "jvm")
+		err = os.MkdirAll(cache, 0o700)
+	}
+	if err != nil {
+		return "", fmt.Errorf("no cache folder for the Java classes; XDG_CACHE_HOME can name one: %w", err)
+	}
+	dir := filepath.Join(cache, fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q", key, sources))))
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	draft, err := os.MkdirTemp(cache, "draft-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(draft) //nolint:errcheck // a draft left behind is never used
+	for name, text := range sources {
+		if err := os.WriteFile(filepath.Join(draft, name), []byte(text), 0o600); err != nil {
+			return "", err
+		}
+	}
+	if err := build(draft); err != nil {
+		return "", err
+	}
+	if err := os.Rename(draft, dir); err != nil && !errors.Is(err, os.ErrExist) {
+		return "", err
+	}
+	return dir, nil
+}
+
+func (j *JDK) cc(ctx context.Context, dir string) error {
+	cc := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
+	if _, err := exec.LookPath(cc[0]); err != nil {
+		return fmt.Errorf("there is no C compiler %q for the JNI library; install gcc or clang, or name one in CC", cc[0])
+	}
+	include := filepath.Join(j.home, "include")
+	args := append(cc[1:], "-O2", "-shared", "-fPIC", "-pthread", "-I", include, "-I", filepath.Join(include, runtime.GOOS),
+		"-o", filepath.Join(dir, library), filepath.Join(dir, "native.c"), "-ldl")
+	_, err := output(exec.CommandContext(ctx, cc[0], args...))
+	return cmp.Or(ctx.Err(), err)
+}
+
+func (j *JDK) javac(ctx context.Context, dir string, sources map[string]string) error {
+	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-nowarn", "-proc:none", "-d", ".", "-cp", cmp.Or(j.harness, ".")}
+	if j.release > 8 {
+		args = append(args, "-XDstringConcat=inline") // linking a call site takes locks, which getState can show
+	}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if strings.HasSuffix(name, ".java") {
+			args = append(args, name)
+		}
+	}
+	cmd := exec.CommandContext(ctx, j.tool("javac"), append(args, "-sourcepath", ".")...)
+	cmd.Dir = dir
+	_, err := output(cmd)
+	return cmp.Or(ctx.Err(), err)
+}
+
+// writeAgent writes a jar that only names the agent, whose class is on the boot class path.
+func writeAgent(path string) error {
+	var jar bytes.Buffer
+	w := zip.NewWriter(&jar)
+	manifest, err := w.Create("META-INF/MANIFEST.MF")
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(manifest, "Manifest-Version: 1.0\nPremain-Class: Agent\nCan-Retransform-Classes: true\n")
+	if err := w.Close(); err != nil {
+		return err
+	}
+	return os.WriteFile(path, jar.Bytes(), 0o600)
+}
+
+// output runs a tool. If it fails, the error has what it printed.
+func output(cmd *exec.Cmd) (string, error) {
+	cmd.WaitDelay = time.Second
+	var log head
+	cmd.Stdout, cmd.Stderr = &log, &log
+	if err := cmd.Run(); err != nil {
+		return "", fmt.Errorf("%s: %w%s", cmd.Path, err, log.excerpt())
+	}
+	return string(log), nil
+}
+
+// head keeps the beginning of what a process prints.
+type head []byte
+
+func (h *head) Write(p []byte) (int, error) {
+	const limit = 64 << 10
+	*h = append(*h, p[:min(len(p), limit-len(*h))]...)
+	return len(p), nil
+}
+
+func (h *head) excerpt() (text string) {
+	lines := strings.FieldsFunc(string(*h), func(r rune) bool { return r == '\n' })
+	for _, line := range lines[:min(len(lines), 12)] {
+		text += fmt.Sprintf("\n  %.200s", line)
+	}
+	return text
+}

@@ -1,0 +1,111 @@
+// Package jvm runs scenarios on real JVMs.
+//
+// [JDK.Trials] turns a scenario into Java and runs it freely, again and again, for package trial
+// to judge. [JDK.Replay] forces one of the model's schedules. [Export] writes the same Java as a
+// program of its own. docs/jvm.md says how each works, and what real JVMs have shown.
+package jvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"example.com/threadlife/spec"
+)
+
+// JDK is an installed Java development kit. It is safe for concurrent use.
+type JDK struct {
+	home    string
+	release int
+	// build is the VM's name and version.
+	build string
+	// harness is the folder with the harness's classes, library and agent.
+	harness string
+}
+
+// Options tunes a run. The zero value is the default.
+type Options struct {
+	// VM is the model that the histories are to be held to; by default, the JDK's own.
+	VM spec.VM
+	// Unsafe allows runs in which the JVM may touch freed memory, and crash.
+	Unsafe bool
+}
+
+// ErrUnsafe is the cause of the error for a run that needs [Options.Unsafe].
+var ErrUnsafe = errors.New("it could crash the JVM, and runs only on request")
+
+// ErrUnsupported is the cause of the error for a scenario that the JDK is too old for.
+var ErrUnsupported = errors.New("virtual threads need JDK 21 or later")
+
+const install = "install a JDK, 8 or later (such as Debian's default-jdk-headless or conda-forge's openjdk), and name its folder"
+
+// Open finds out which JDK is in a folder, which may also be a conda prefix. On first use it
+// builds the harness, with the JDK's javac and the C compiler $CC or cc, into the user's cache.
+func Open(ctx context.Context, javaHome string) (*JDK, error) {
+	javac, err := filepath.EvalSymlinks(filepath.Join(javaHome, "bin", "javac"))
+	if err == nil {
+		javac, err = filepath.Abs(javac)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%q has no bin/javac; %s", javaHome, install)
+	}
+	j := &JDK{home: filepath.Dir(filepath.Dir(javac))}
+	if _, err := os.Stat(filepath.Join(j.home, "include", "jvmti.h")); err != nil {
+		return nil, fmt.Errorf("%q has no include/jvmti.h; %s", javaHome, install)
+	}
+	if err := j.identify(ctx); err != nil {
+		return nil, err
+	}
+	if j.harness, err = j.buildHarness(ctx); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *JDK) identify(ctx context.Context) error {
+	settings, err := output(exec.CommandContext(ctx, j.tool("java"), "-XX:-UsePerfData", "-XshowSettings:properties", "-version"))
+	if err != nil {
+		return errors.Join(ctx.Err(), err)
+	}
+	property := func(pattern string) string {
+		if found := regexp.MustCompile(`(?m)^\s*` + pattern).FindStringSubmatch(settings); found != nil {
+			return found[1]
+		}
+		return ""
+	}
+	j.release, _ = strconv.Atoi(property(`java\.specification\.version = (?:1\.)?(\d+)`))
+	j.build = property(`java\.vm\.name = (.*)`) + " " + property(`java\.runtime\.version = (.*)`)
+	if j.release < 8 {
+		return fmt.Errorf("%s does not report Java 8 or later; %s", j.tool("java"), install)
+	}
+	return nil
+}
+
+func (j *JDK) tool(name string) string { return filepath.Join(j.home, "bin", name) }
+
+// String is the VM's name and version.
+func (j *JDK) String() string { return j.build }
+
+// VM is the model for the JDK's release. A release without a model of its own gets the one
+// with the same changes to Thread.
+func (j *JDK) VM() spec.VM {
+	switch {
+	case j.release < 10: // Thread-SMR
+		return spec.HotSpot8
+	case j.release < 14: // the interrupt flag moves
+		return spec.HotSpot11
+	case j.release < 19: // groups lose their lists
+		return spec.HotSpot17
+	case j.release < 23: // suspend and resume go
+		return spec.HotSpot21
+	}
+	return spec.HotSpot25
+}
+
+// keepsBooks reports whether a ThreadGroup lists its own members.
+func (j *JDK) keepsBooks() bool { return j.VM().Release() < 21 }

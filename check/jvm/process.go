@@ -1,0 +1,156 @@
+package jvm
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/threadlife/spec"
+)
+
+// launch is all that it takes to start a JVM that runs a scenario.
+type launch struct {
+	*JDK
+	code    *generator
+	vm      spec.VM
+	classes string
+	// gates are those that the agent is to put into the class library. With none there is no agent.
+	gates []string
+	// patience is how many milliseconds every thread must have been blocked for a hang.
+	patience int
+	plan     string
+}
+
+// silence is how long a JVM may say nothing. The harness reports a hang of the scenario well before.
+var silence = time.Minute
+
+// runs starts one JVM after another, and yields their trials. It ends after an error.
+func (l *launch) runs(ctx context.Context) iter.Seq2[*run, error] {
+	return func(yield func(*run, error) bool) {
+		for more := true; more && ctx.Err() == nil; {
+			err := l.once(ctx, func(r *run) bool {
+				more = yield(r, nil)
+				return more
+			})
+			if err != nil && more && ctx.Err() == nil {
+				yield(nil, fmt.Errorf("%s on %s: %w", l.code.Name, l.build, err))
+				return
+			}
+		}
+	}
+}
+
+// once runs one JVM, in a folder of its own, until it ends or take has had enough.
+func (l *launch) once(ctx context.Context, take func(*run) bool) error {
+	dir, err := os.MkdirTemp("", "threadlife-jvm-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it is temporary
+	if err := os.WriteFile(filepath.Join(dir, "plan"), []byte(l.plan), 0o600); err != nil {
+		return err
+	}
+	events, sink, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer events.Close()
+
+	var log head
+	alive, kill := context.WithCancel(ctx)
+	defer kill()
+	cmd := exec.CommandContext(alive, l.tool("java"), l.arguments()...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.WaitDelay = dir, &log, &log, []*os.File{sink}, time.Second
+	err = cmd.Start()
+	if sink.Close(); err != nil {
+		return err
+	}
+	defer cmd.Wait() //nolint:errcheck // reaps the JVM, even if take panics
+	defer kill()
+	defer context.AfterFunc(alive, func() { events.Close() })()
+
+	last, told, err := l.read(events, take)
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		last.History, last.Hang = nil, fmt.Sprintf("the whole JVM said nothing for %v, and was ended", silence)
+		kill()
+		take(last)
+		return nil
+	case err != nil || last == nil:
+		return err
+	}
+	defer time.AfterFunc(silence, kill).Stop()
+	if err := cmd.Wait(); err != nil {
+		// Ctrl-C reaches the JVM too, and may end it before it ends ctx.
+		select {
+		case <-ctx.Done():
+		case <-time.After(100 * time.Millisecond):
+		}
+		return fmt.Errorf("the JVM crashed or failed (%w)%s", err, log.excerpt())
+	}
+	switch {
+	case told:
+	case l.code.exits && len(last.calls) > 0:
+		last.exited()
+		take(last)
+	default:
+		return fmt.Errorf("the JVM ended before any trial did%s", log.excerpt())
+	}
+	return nil
+}
+
+// read hands over whole trials. At the end of the events it returns the trial that was begun, and
+// whether there was any before it. It returns no trial if take has had enough.
+func (l *launch) read(events *os.File, take func(*run) bool) (begun *run, told bool, err error) {
+	lines := bufio.NewScanner(deadlined{events})
+	for begun = l.newRun(); lines.Scan(); {
+		whole, err := begun.event(lines.Text())
+		if err != nil || whole && !take(begun) {
+			return nil, true, err
+		}
+		if whole {
+			begun, told = l.newRun(), true
+		}
+	}
+	return begun, told, lines.Err()
+}
+
+// deadlined gives each read its own time, so that a slow consumer is not taken for a silent JVM.
+type deadlined struct{ *os.File }
+
+func (d deadlined) Read(p []byte) (int, error) {
+	if err := d.SetReadDeadline(time.Now().Add(silence)); err != nil {
+		return 0, err
+	}
+	return d.File.Read(p)
+}
+
+func (l *launch) arguments() []string {
+	// On the boot class path, classes load without a lock of Java's, and the class library can call them.
+	args := []string{
+		"-Xbootclasspath/a:" + l.harness + string(os.PathListSeparator) + l.classes, "-cp", ".", "-Xmx512m",
+		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData", "-XX:-CreateCoredumpOnCrash",
+		"-Djdk.virtualThreadScheduler.parallelism=" + strconv.Itoa(len(l.code.Threads)),
+	}
+	if l.release > 8 {
+		args = append(args, "--add-opens=java.base/java.lang=ALL-UNNAMED", "-Xlog:disable")
+	}
+	if l.release > 21 {
+		args = append(args, "--enable-native-access=ALL-UNNAMED")
+	}
+	if len(l.gates) > 0 {
+		args = append(args, "-javaagent:"+filepath.Join(l.harness, agent)+"="+strings.Join(l.gates, ","))
+	}
+	if l.plan != "" {
+		args = append(args, "-XX:-OmitStackTraceInFastThrow")
+	}
+	return append(args, "Runner", filepath.Join(l.harness, library), strconv.Itoa(l.patience), "plan")
+}
