@@ -60,9 +60,12 @@ func (r *reader) read() {
 
 // window finds the report's entry for a span, or makes it from the first node in which it is open.
 func (r *reader) window(s span, first *node) *Window {
-	kind, run, after := r.m.Scenario().Thread(s.Thread).Kind, first.run(), ""
+	kind, run, after := r.m.Scenario().Thread(s.Thread).Kind, first.run(), spec.Op("")
 	if r.visitor != nil && slices.ContainsFunc(run, func(t sm.Turn) bool { return t.Actor == r.visitor.Name }) {
-		after = program.Spell(r.visitor.Body[0].Call)
+		// Of two callers that start a NEW thread, either may be the one that gives it its life.
+		if op := r.visitor.Body[0].Call.Op; op != spec.OpStart || kind == spec.Attached {
+			after = op
+		}
 	}
 	for _, w := range r.report.Windows {
 		if w.Views == s.Name && w.Thread == s.Thread && w.Opens == s.opener && w.After == after {

@@ -45,7 +45,7 @@ func (r *Report) Write(w io.Writer) {
 	for i, window := range r.Windows {
 		notes := []string{list(window.Kinds), window.Needs}
 		if window.After != "" {
-			notes = append(notes, "after a racing "+window.After)
+			notes = append(notes, "after a racing "+string(window.After))
 		}
 		report.Paragraph(w, "", fmt.Sprintf("%d. T%s (%s)", i+1, window.title()[1:], list(notes)))
 		report.Table(w, window.rows())

@@ -33,7 +33,7 @@ type Window struct {
 	// Kinds lists the kinds of thread that have it.
 	Kinds []spec.Kind `json:"kinds"`
 	// After is the racing call without which it does not open. It is not set for a given scenario.
-	After string `json:"after,omitempty"`
+	After spec.Op `json:"after,omitempty"`
 	// Opens is empty if the views disagree from the start.
 	Opens  spec.StepName   `json:"opens"`
 	Closes []spec.StepName `json:"closes"`
