@@ -1,7 +1,10 @@
 package statemachine
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -12,251 +15,209 @@ import (
 
 // Promela writes the machine for SPIN, with one d_step for each way of each step. Generated with
 // "spin -o2 -a", it has exactly the states of an unreduced search. An assertion fails where an
-// invariant breaks or a run deadlocks. Claims and livelocks are not exported.
+// invariant breaks or a run deadlocks, and a comment on its line names the invariant.
+// Claims and livelocks are not exported.
 func (m *Machine) Promela() (text string, err error) {
 	defer recoverError(&err, func() string { return m.scenario.Name })
-	p := &promela{Machine: m, names: map[string]string{}, codes: map[spec.Value]int{spec.False: 0, spec.True: 1}}
-	p.printf("/* %s on %s, exported by threadlife. Memory is sequentially consistent.\n", comment(m.scenario.Name), comment(string(m.protocol.name)))
-	p.printf("   spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan */\n\n")
-	p.declareValues()
-	p.declareCells()
+	p := &promela{Machine: m, names: map[string]string{}, meets: map[spec.Value][]spec.Value{}, codes: map[spec.Value]int{}}
+	// The values are numbered once the cells and the code have shown which are used.
+	var code strings.Builder
 	for _, process := range m.processes {
-		p.proctype(process)
+		code.WriteString(p.proctype(process))
 	}
-	p.judge()
-	return p.String(), nil
+	code.WriteString(p.judge())
+	cells := p.cells()
+
+	var head strings.Builder
+	fmt.Fprintf(&head, "/* %s on %s, exported by threadlife. Memory is sequentially consistent.\n", comment(m.scenario.Name), comment(string(m.protocol.name)))
+	for _, mutation := range m.protocol.mutations {
+		fmt.Fprintf(&head, "   Mutated by %s.\n", comment(string(mutation)))
+	}
+	fmt.Fprintf(&head, "   spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan */\n\n")
+	fmt.Fprintf(&head, "/* Symbols that never meet share a number, which keeps the state small. */\n")
+	fmt.Fprintf(&head, "#define FIRST_SYMBOL %d\n", p.firstSymbol)
+	for _, v := range slices.Sorted(maps.Keys(p.codes)) {
+		fmt.Fprintf(&head, "#define %s %d\n", p.identifier("is", string(v)), p.codes[v])
+	}
+	return head.String() + "\n" + cells + code.String(), nil
 }
 
 type promela struct {
 	*Machine
-	strings.Builder
 	names map[string]string
-	codes map[spec.Value]int
-	// firstSymbol is above every number that a cell can hold.
+	// A symbol's code differs from that of each symbol that it meets, and is above each number.
+	meets       map[spec.Value][]spec.Value
+	codes       map[spec.Value]int
 	firstSymbol int
+	scratch     int
 }
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 func comment(text string) string { return strings.NewReplacer("*/", "* /", "\n", " ").Replace(text) }
 
-func (p *promela) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
-
 // identifier is unique for each text. The prefix keeps it clear of the words of Promela and C.
 func (p *promela) identifier(prefix, text string) string {
 	key := prefix + " " + text
 	if p.names[key] == "" {
-		name := prefix + "_" + notInName.ReplaceAllString(text, "_")
-		for p.names[name] != "" {
-			name += "_"
+		name := notInName.ReplaceAllString(prefix+" "+text, "_")
+		name = name[:min(len(name), 100)] // SPIN's lexer has a limit
+		for n, base := 2, name; p.names[name] != ""; n++ {
+			name = fmt.Sprint(base, "_", n)
 		}
 		p.names[key], p.names[name] = name, name
 	}
 	return p.names[key]
 }
 
-func isNumber(v spec.Value) bool { _, number := v.Int(); return number }
-
-func isBoolean(v spec.Value) bool { return v == spec.True || v == spec.False }
-
-func isSymbol(v spec.Value) bool { return !isNumber(v) && !isBoolean(v) }
-
-func (p *promela) declareValues() {
-	p.firstSymbol = 2
-	var symbols []spec.Value
-	note := func(t *term) *term {
-		for _, v := range t.values() {
-			if n, number := v.Int(); number {
-				p.firstSymbol = max(p.firstSymbol, n+1)
-			} else if isSymbol(v) {
-				symbols = include(symbols, v)
-			}
-		}
-		return t
-	}
-	for _, v := range p.variables {
-		if slices.ContainsFunc(v.domain, isNumber) && slices.ContainsFunc(v.domain, isBoolean) {
-			refuse("%s holds both numbers and booleans, which Promela cannot tell apart", v.name)
-		}
-		note(read(v))
-	}
-	for _, t := range p.transitions {
-		t.guard.rewrite(note)
-		for _, a := range t.assigns {
-			a.value.rewrite(note)
-		}
-		for _, c := range t.checks {
-			c.holds.rewrite(note)
+// cells makes every cell a global bit-field. SPIN would reset a dead local, and so store fewer
+// states than the machine has.
+func (p *promela) cells() string {
+	variables := slices.DeleteFunc(slices.Clone(p.variables), func(v *variable) bool { return len(v.domain) == 1 })
+	for _, v := range variables {
+		if !allAre(isBoolean, v.domain) {
+			p.meet(v.domain)
 		}
 	}
-	for _, c := range p.atRest {
-		c.holds.rewrite(note)
-	}
-	for i, v := range symbols {
-		p.codes[v] = p.firstSymbol + i
-		p.printf("#define %s %d\n", p.value(v), p.codes[v])
-	}
-	p.printf("\n")
-}
-
-func (p *promela) value(v spec.Value) string {
-	if isSymbol(v) {
-		return p.identifier("is", string(v))
-	}
-	return "(" + string(v) + ")"
-}
-
-// declareCells makes every cell a global bit-field. SPIN would reset a dead local, and so store
-// fewer states than the machine has.
-func (p *promela) declareCells() {
-	for _, v := range p.variables {
-		if len(v.domain) == 1 {
-			continue
-		}
-		lowest, highest := 0, 1
+	p.numberSymbols()
+	var text strings.Builder
+	for _, v := range variables {
+		lowest, highest := span(v.domain)
 		for _, value := range v.domain {
-			code, number := value.Int()
-			if !number {
-				code = p.codes[value]
-			}
-			lowest, highest = min(lowest, code), max(highest, code)
+			highest = max(highest, p.codes[value])
 		}
-		if name, initial := p.identifier("v", v.name), p.value(v.domain[0]); lowest < 0 {
-			p.printf("short %s = %s;\n", name, initial)
-		} else {
-			p.printf("unsigned %s : %d = %s;\n", name, bits.Len(uint(highest)), initial)
-		}
-	}
-	p.printf("hidden int scratch[%d];\n", len(p.variables))
-}
-
-func (p *promela) term(t *term) string {
-	switch t.op {
-	case spec.Literal:
-		return p.value(t.value)
-	case spec.Name:
-		return p.identifier("v", t.v.name)
-	case spec.Not:
-		return "(!" + p.test(t.args[0]) + ")"
-	case spec.Byte:
-		return "(" + p.number(t.args[0]) + " & 255)"
-	case spec.Choose:
-		return fmt.Sprintf("(%s -> %s : %s)", p.test(t.args[0]), p.term(t.args[1]), p.term(t.args[2]))
-	}
-	a, b := t.args[0], t.args[1]
-	switch t.op {
-	case spec.And, spec.Or:
-		return fmt.Sprintf("(%s %s %s)", p.test(a), t.op, p.test(b))
-	case spec.Plus, spec.Minus:
-		return fmt.Sprintf("(%s %s %s)", p.number(a), t.op, p.number(b))
-	}
-	text := fmt.Sprintf("%s %s %s", p.term(a), t.op, p.term(b))
-	for _, arg := range t.args {
-		if t.op != spec.Equal && t.op != spec.NotEqual && slices.ContainsFunc(arg.values(), isSymbol) {
-			text += fmt.Sprintf(" && %s < %d", p.term(arg), p.firstSymbol)
+		switch name, initial := p.identifier("v", v.name), constant(v.domain[0]); {
+		case allAre(isBoolean, v.domain):
+			fmt.Fprintf(&text, "bool %s = %s;\n", name, initial.value)
+		case lowest < math.MinInt16 || highest > math.MaxInt16:
+			fmt.Fprintf(&text, "int %s = %s;\n", name, p.coded(initial).text)
+		case lowest < 0:
+			fmt.Fprintf(&text, "short %s = %s;\n", name, p.coded(initial).text)
+		default:
+			fmt.Fprintf(&text, "unsigned %s : %d = %s;\n", name, max(1, bits.Len(uint(highest))), p.coded(initial).text)
 		}
 	}
-	return "(" + text + ")"
-}
-
-// test and number read a term as [spec.Operator.Apply] does, where C would differ.
-func (p *promela) test(t *term) string {
-	if slices.ContainsFunc(t.values(), isSymbol) {
-		return "(" + p.term(t) + " == true)"
+	if p.scratch > 0 {
+		fmt.Fprintf(&text, "hidden int scratch[%d];\n", p.scratch)
 	}
-	return p.term(t)
+	return text.String()
 }
 
-func (p *promela) number(t *term) string {
-	if slices.ContainsFunc(t.values(), isSymbol) {
-		return fmt.Sprintf("(%s < %d -> %[1]s : 0)", p.term(t), p.firstSymbol)
-	}
-	return p.term(t)
-}
-
-func (p *promela) label(n *node) string {
+func label(n *node) string {
 	if n.line == nil {
-		return fmt.Sprintf("end_%d", n.index)
+		return fmt.Sprintf("at%d_ended", n.index)
 	}
-	// Every place is a valid end, as the judge decides what is a deadlock.
-	return fmt.Sprintf("end_%d_%s", n.index, notInName.ReplaceAllString(string(n.line.name), "_"))
+	return fmt.Sprintf("at%d_%s", n.index, notInName.ReplaceAllString(string(n.line.name), "_"))
 }
 
-func (p *promela) guard(t *transition) string {
-	return p.test(simplify(and(not(read(p.halted)), t.guard)))
-}
-
-func (p *promela) proctype(process *process) {
-	p.printf("\nactive proctype %s() {\n", p.identifier("thread", process.name))
+func (p *promela) proctype(process *process) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "\nactive proctype %s() {\n", p.identifier("thread", process.name))
 	for _, n := range process.nodes {
 		if len(n.out) == 0 {
-			p.printf("%s: false;\n", p.label(n))
+			fmt.Fprintf(&text, "%s: false;\n", label(n))
 			continue
 		}
-		p.printf("%s: /* %s */\n  if\n", p.label(n), comment(n.line.function))
+		about := n.line.function
+		if n.line.source != nil {
+			about = n.line.source.Text
+		}
+		fmt.Fprintf(&text, "%s: /* %s */\n  if\n", label(n), comment(about))
 		for _, t := range n.out {
-			p.printf("  :: d_step { %s }; goto %s\n", strings.Join(p.statements(t), "; "), p.label(t.to))
+			fmt.Fprintf(&text, "  :: d_step {%s }; goto %s\n", p.statements(t), label(t.to))
 		}
-		p.printf("  fi;\n")
+		text.WriteString("  fi;\n")
 	}
-	p.printf("}\n")
+	return text.String() + "}\n"
 }
 
-func (p *promela) statements(t *transition) []string {
-	statements := []string{p.guard(t)}
-	for _, c := range t.checks {
-		statements = append(statements, p.assertion(c))
+func (p *promela) statements(t *transition) string {
+	guard, checks, stores := p.test(and(not(read(p.halted)), t.guard)).text, p.assertions(t.checks, never), p.stores(t)
+	switch {
+	case checks == "" && stores == "":
+		return " " + guard
+	case guard == "true":
+		guard = ""
+	default:
+		guard = " " + guard + " ->"
 	}
-	// Assignments are simultaneous: one that reads what an earlier one writes is computed first.
-	var stores []string
-	for i, a := range t.assigns {
-		value := p.term(a.value)
-		if overlap(a.value.variables(nil), t.writes()[:i]) {
-			statements = append(statements, fmt.Sprintf("scratch[%d] = %s", i, value))
-			value = fmt.Sprintf("scratch[%d]", i)
-		}
-		if len(a.v.domain) > 1 {
-			stores = append(stores, p.identifier("v", a.v.name)+" = "+value)
-		}
+	if checks != "" {
+		checks += "\n      "
 	}
-	return append(statements, stores...)
+	return guard + checks + " " + cmp.Or(stores, "skip")
 }
 
-func (p *promela) assertion(c check) string {
-	return fmt.Sprintf("assert%s /* %s */", "("+p.test(c.holds)+")", comment(string(p.invariants[c.invariant].Name)))
+func (p *promela) assertions(checks []check, unless *term) (text string) {
+	for _, c := range checks {
+		if holds := p.test(or(unless, c.holds)).text; holds != "true" {
+			text += fmt.Sprintf("\n       assert(%s); /* %s */", holds, comment(string(p.invariants[c.invariant].Name)))
+		}
+	}
+	return text
+}
+
+// stores spells a transition's assignments. They are simultaneous, so one that reads what an
+// earlier one writes is computed first.
+func (p *promela) stores(t *transition) string {
+	var first, stores []string
+	var written []*variable
+	for _, a := range t.assigns {
+		if len(a.v.domain) == 1 {
+			continue
+		}
+		value := p.coded(a.value).text
+		if allAre(isBoolean, a.v.domain) {
+			value = p.test(a.value).text
+		}
+		if overlap(a.value.variables(nil), written) {
+			saved := fmt.Sprintf("scratch[%d]", len(first))
+			first, value = append(first, saved+" = "+value), saved
+		}
+		stores, written = append(stores, p.identifier("v", a.v.name)+" = "+value), append(written, a.v)
+	}
+	p.scratch = max(p.scratch, len(first))
+	return strings.Join(append(first, stores...), "; ")
 }
 
 // judge looks at final states. It has one place and changes nothing, so it adds no state.
-func (p *promela) judge() {
+func (p *promela) judge() string {
 	var resting, stuck []string
-	faulty := false
 	for _, process := range p.processes {
-		rests, sticks := []string{"false"}, []string{"false"}
+		var rests, sticks []string
 		for _, n := range process.nodes {
-			at, must := p.identifier("thread", process.name)+"@"+p.label(n), never
+			at, must := p.identifier("thread", process.name)+"@"+label(n), never
 			for _, t := range n.out {
-				if faulty = faulty || t.optional(); !t.optional() {
+				if !t.optional() {
 					must = or(must, t.guard)
 				}
 			}
 			if n.resting() {
 				rests = append(rests, at)
 			}
-			if !must.isTrue() {
-				sticks = append(sticks, at+" && !"+p.test(must))
+			if blocked := p.test(not(must)); blocked.text == "true" {
+				sticks = append(sticks, at)
+			} else if blocked.text != "false" {
+				sticks = append(sticks, at+" && "+blocked.within(conjunction))
 			}
 		}
-		resting, stuck = append(resting, strings.Join(rests, " || ")), append(stuck, strings.Join(sticks, " ||\n       "))
+		resting, stuck = append(resting, anyOf(rests, " ")), append(stuck, anyOf(sticks, "\n        "))
 	}
 	// SPIN's timeout is cheaper, but it waits for faults too, which need never happen.
-	final := "timeout"
-	if faulty {
-		final = "(" + strings.Join(stuck, ") &&\n      (") + ")"
+	final, atRest := "timeout", strings.Join(resting, " && ")
+	if slices.ContainsFunc(p.transitions, (*transition).optional) {
+		final += " ||\n       " + strings.Join(stuck, " &&\n       ")
 	}
-	p.printf("\nactive proctype judge() {\nend:\n  do\n  :: d_step {\n      %s && !%s ->\n", final, p.test(simplify(read(p.halted))))
-	p.printf("      assert((%s)) /* progress */", strings.Join(resting, ") && ("))
-	for _, c := range p.atRest {
-		p.printf(";\n      %s", p.assertion(c))
+	exited := simplify(read(p.halted))
+	if !exited.isConstant() {
+		atRest = p.test(exited).text + " || " + atRest
 	}
-	p.printf("\n    }\n  od\n}\n")
+	return fmt.Sprintf("\nactive proctype judge() {\n  do\n  :: atomic { %s ->\n       assert(%s); /* %s */%s\n     }\n  od\n}\n",
+		final, atRest, spec.Progress, p.assertions(p.atRest, exited))
+}
+
+func anyOf(tests []string, space string) string {
+	if len(tests) == 0 {
+		return "false"
+	}
+	return "(" + strings.Join(tests, " ||"+space) + ")"
 }

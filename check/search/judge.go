@@ -45,6 +45,9 @@ func newFindings(m *sm.Machine) findings {
 	return f
 }
 
+// bytesPerTwin is about what listing the twins of a state takes for each, besides copies of the state.
+const bytesPerTwin = 512
+
 func (s *searcher[S]) judge(n note) {
 	here := target{stored: n.state, depth: s.Depth}
 	switch {
@@ -61,9 +64,11 @@ func (s *searcher[S]) judge(n note) {
 		here.early = true
 		s.noteDecided(n.claim, here)
 	default:
+		var twinBytes uint64
 		s.reduced.Twins(sm.View(s.store.at(n.state)), func(twin sm.State, _ func([]sm.Turn) []sm.Turn) bool {
 			s.judgeFinal(twin, here)
-			return s.affords(0)
+			twinBytes += bytesPerTwin + 8*sizeOf[S]()
+			return s.affords(twinBytes)
 		})
 	}
 }

@@ -145,11 +145,14 @@ func (st *store[S]) reserve(more *[shards]uint32, budget uint64, parallel tasks)
 func (st *store[S]) grow(sh *shard[S], budget uint64) bool {
 	if sh.room < blockSize {
 		first := make([]S, max(4*sh.room, 16))
+		size := uint64(len(first)-int(sh.room)) * sizeOf[S]()
+		if st.bytes+size > budget {
+			return false
+		}
 		if sh.room > 0 {
 			copy(first, sh.blocks[0])
 		}
-		st.bytes += uint64(len(first)-int(sh.room)) * sizeOf[S]()
-		sh.blocks, sh.room = append(sh.blocks[:0], first), uint32(len(first))
+		sh.blocks, sh.room, st.bytes = append(sh.blocks[:0], first), uint32(len(first)), st.bytes+size
 		return true
 	}
 	if len(st.spare) == 0 {
