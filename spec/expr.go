@@ -1,6 +1,9 @@
 package spec
 
-import "strings"
+import (
+	"strings"
+	"text/scanner"
+)
 
 // Operator is the kind of an [Expr].
 type Operator uint8
@@ -70,6 +73,8 @@ type Expr struct {
 	Name  string
 	Call  Call
 	Args  []*Expr
+
+	at scanner.Position // of a name, a call or a number
 }
 
 // Eval computes a scenario's expression. It asks read for each name and query, by its spelling.

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 )
 
 const (
@@ -94,15 +96,15 @@ func ReadHistory(file string, r io.Reader) (*History, error) {
 	for lines.Scan() {
 		number++
 		var err error
-		switch line := bytes.TrimSpace(lines.Bytes()); {
-		case len(line) == 0:
+		switch line := lines.Bytes(); {
+		case len(bytes.TrimSpace(line)) == 0:
 		case h == nil:
 			h, err = readHeader(line)
 		default:
 			err = h.readRecord(line, number)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", file, number, err)
+			return nil, fmt.Errorf("%s:%d:%d: %w", file, number, column(err), err)
 		}
 	}
 	switch err := lines.Err(); {
@@ -114,6 +116,17 @@ func ReadHistory(file string, r io.Reader) (*History, error) {
 		return nil, fmt.Errorf("%s: the file is empty; a history begins with a header line", file)
 	}
 	return h, nil
+}
+
+// column is where in its line the JSON decoder gave up, or 1 if the fault is the whole line's.
+func column(err error) int64 {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return syntax.Offset
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return mismatch.Offset
+	}
+	return 1
 }
 
 func readHeader(line []byte) (*History, error) {
@@ -164,7 +177,7 @@ func (r Record) validate() error {
 	case r.Actor == "" || r.Op == "":
 		return errors.New(`a call needs "actor", "op" and "call"`)
 	case !known:
-		return fmt.Errorf("unknown op %q; docs/formats.md lists them", r.Op)
+		return fmt.Errorf("unknown op %.40q (docs/formats.md lists them)%s", r.Op, Suggest(r.Op, slices.Collect(maps.Keys(signatures))))
 	case r.Thread == "":
 		return fmt.Errorf(`%s needs "thread"`, r.Op)
 	case !sig.argument.accepts(r.Arg):
@@ -174,7 +187,7 @@ func (r Record) validate() error {
 	case r.Return < r.Call:
 		return fmt.Errorf("the call returns at %d, before it began at %d", r.Return, r.Call)
 	case r.Result != "" && !r.Result.Known():
-		return fmt.Errorf("unknown result %q; docs/formats.md lists them", r.Result)
+		return fmt.Errorf("unknown result %.40q (docs/formats.md lists them)%s", r.Result, Suggest(r.Result, words))
 	}
 	return nil
 }

@@ -126,6 +126,16 @@ var signatures = map[Op]signature{
 	OpUncaughtException: {argument: aHandler, unspoken: true},
 }
 
+// spokenOps lists the calls that a scenario can make.
+func spokenOps() (ops []Op) {
+	for op, sig := range signatures {
+		if !sig.unspoken {
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}
+
 // The handlers of an uncaught exception, in the order in which they are tried.
 // They are the argument of [OpUncaughtException].
 const (

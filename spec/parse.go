@@ -96,8 +96,9 @@ func (p *scenarioParser) declaration() {
 	case string(Possible), string(Never), string(Always), string(Reachable), string(Invariably), string(Violates):
 		p.claim(t, first)
 	default:
-		fail(t.at, "%s begins no declaration or claim; expected vms, thread, attached, actor, hook, service, "+
-			"handler, var, lock, fault, possible, never, always, reachable, invariant or violates", t)
+		keywords := strings.Fields("vms thread virtual attached actor daemon hook service handler var lock fault " +
+			"possible never always reachable invariant violates")
+		fail(t.at, "%s begins no declaration or claim (expected one of %s)%s", t, commaList(keywords), Suggest(t.text, keywords))
 	}
 }
 

@@ -48,11 +48,12 @@ func (p *parser) operand() *Expr {
 		p.expect(")")
 		return e
 	case p.accept("-"):
-		return &Expr{Value: Int(-p.number())}
+		return &Expr{Value: Int(-p.number()), at: t.at}
 	case t.kind == scanner.Int:
-		return &Expr{Value: Int(p.number())}
+		return &Expr{Value: Int(p.number()), at: t.at}
 	}
-	e := &Expr{Op: Name, Name: p.word("a value").text}
+	first := p.word("a value")
+	e := &Expr{Op: Name, Name: first.text, at: first.at}
 	for p.accept(".") {
 		e.Name += "." + p.word("a name").text
 	}

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"text/scanner"
@@ -33,7 +34,8 @@ func (p *scenarioParser) resolve(file string) {
 }
 
 // call makes sense of a function such as t.join(10) or Thread.holdsLock(m).
-func (p *scenarioParser) call(at scanner.Position, e *Expr) Call {
+func (p *scenarioParser) call(e *Expr) Call {
+	at := e.at
 	receiver, method, dotted := strings.Cut(e.Name, ".")
 	if !dotted {
 		receiver, method = "", receiver
@@ -41,7 +43,7 @@ func (p *scenarioParser) call(at scanner.Position, e *Expr) Call {
 	c := Call{Op: Op(method), Target: receiver}
 	sig, known := signatures[c.Op]
 	if !known || sig.unspoken {
-		fail(at, "unknown call %s(); docs/scenarios.md lists the calls", e.Name)
+		fail(at, "unknown call %s() (docs/scenarios.md lists the calls)%s", e.Name, Suggest(c.Op, spokenOps()))
 	}
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
@@ -70,9 +72,9 @@ func (p *scenarioParser) checkSubject(at scanner.Position, c Call, want subject)
 	case want == aThread && t != nil && !isThread:
 		fail(at, "%s is an actor, which takes only interrupt, isInterrupted and unpark; declare it as a thread", c.Target)
 	case (want == aThread || want == aThreadOrActor) && t == nil:
-		fail(at, "%s needs a declared thread, and %q is not one", c.Op, c.Target)
+		fail(at, "%s needs a declared thread, and %q is not one%s", c.Op, c.Target, p.suggest(c.Target))
 	case want == aMonitor && !isThread && !isGroup && !slices.Contains(p.Locks, c.Target):
-		fail(at, "%q is not a declared thread or lock, or group", c.Target)
+		fail(at, "%q is not a declared thread or lock, or group%s", c.Target, p.suggest(c.Target))
 	case want == theGroup && !isGroup:
 		fail(at, "%s is a call on group", c.Op)
 	case c.Op == OpStart && t.Hook:
@@ -86,12 +88,12 @@ func (p *scenarioParser) resolveClaim(at scanner.Position, c Claim) {
 		case Choose:
 			fail(at, "a scenario has no ?: operator")
 		case Function:
-			*e = Expr{Op: Query, Call: p.call(at, e)}
+			*e = Expr{Op: Query, Call: p.call(e), at: e.at}
 			if !signatures[e.Call.Op].query {
 				fail(at, "a claim may only ask, and %s is no query", e)
 			}
 		case Name:
-			p.resolveClaimName(at, c, e)
+			p.resolveClaimName(c, e)
 		}
 	})
 	// threadStatus may be compared with its number as well as with its name.
@@ -110,16 +112,30 @@ func (p *scenarioParser) resolveClaim(at scanner.Position, c Claim) {
 	})
 }
 
-func (p *scenarioParser) resolveClaimName(at scanner.Position, c Claim, e *Expr) {
+func (p *scenarioParser) resolveClaimName(c Claim, e *Expr) {
+	at := e.at
 	owner, field, dotted := strings.Cut(e.Name, ".")
 	switch {
 	case !dotted && Value(owner).Known():
 		*e = Expr{Value: Value(owner)}
 	case !dotted && p.Variable(owner) == nil && !slices.Contains(p.Registers, owner):
-		fail(at, "%q is not a register, a variable or a value", owner)
+		p.failUnknown(e)
 	case dotted && owner != "vm" && Value(owner) != Group && (p.Thread(owner) == nil || p.Thread(owner).Kind == Actor):
-		fail(at, "%q is not a declared thread", owner)
+		fail(at, "%q is not a declared thread%s", owner, p.suggest(owner))
 	case dotted && field != "runs" && c.OnFinalStates():
 		fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
 	}
+}
+
+func (p *scenarioParser) failUnknown(name *Expr) {
+	fail(name.at, "%q is not a register, a variable or a value%s", name.Name, p.suggest(name.Name))
+}
+
+// suggest looks among the scenario's own names and the vocabulary.
+func (p *scenarioParser) suggest(name string) string {
+	known := slices.AppendSeq(slices.Clone(p.Registers), maps.Keys(p.declared))
+	for _, word := range words {
+		known = append(known, string(word))
+	}
+	return Suggest(name, known)
 }

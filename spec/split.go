@@ -42,7 +42,7 @@ func (s *splitter) split(b Block) (out Block) {
 		switch st.Kind {
 		case Invoke:
 			if st.Expr != nil {
-				st.Call, st.Expr = s.call(s.at, st.Expr), nil
+				st.Call, st.Expr = s.call(st.Expr), nil
 			}
 		case Assign:
 			s.assignment(&st, &out)
@@ -96,19 +96,19 @@ func (s *splitter) checked(e *Expr) *Expr {
 		fail(s.at, "a scenario has no ?: operator")
 	case Literal:
 		if n, _ := e.Value.Int(); n < 0 || n > 255 {
-			fail(s.at, "%s is not a number from 0 to 255", e)
+			fail(e.at, "%s is not a number from 0 to 255", e)
 		}
 	case Function:
-		return &Expr{Op: Query, Call: s.call(s.at, e)}
+		return &Expr{Op: Query, Call: s.call(e)}
 	case Name:
 		switch {
 		case Value(e.Name).Known():
 			return &Expr{Value: Value(e.Name)}
 		case s.Variable(e.Name) != nil || slices.Contains(s.registers, e.Name):
 		case slices.Contains(s.Registers, e.Name):
-			fail(s.at, "%s is another block's register; declare it with var to share it", e.Name)
+			fail(e.at, "%s is another block's register; declare it with var to share it", e.Name)
 		default:
-			fail(s.at, "%q is not a register, a variable or a value", e.Name)
+			s.failUnknown(e)
 		}
 	}
 	for i, arg := range e.Args {

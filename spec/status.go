@@ -85,7 +85,11 @@ var vmStates = []Value{None, "_thread_new", "_thread_in_native", "_thread_in_vm"
 // Value is the state's name, as protocols and claims spell it.
 func (s VMState) Value() Value { return vmStates[s] }
 
-func isNativeState(v Value) bool {
-	_, status := StatusNamed(v)
-	return status || slices.Contains(osStates, v) || slices.Contains(vmStates, v)
-}
+// nativeStates names the values of all three kinds of state.
+var nativeStates = func() []Value {
+	all := slices.Concat(osStates, vmStates)
+	for _, names := range statuses {
+		all = append(all, names.name)
+	}
+	return all
+}()

@@ -3,6 +3,7 @@ package spec
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -77,14 +78,12 @@ func (v Value) Thrown() bool {
 
 // Known reports whether v belongs to the vocabulary. Any exception's simple name does.
 func (v Value) Known() bool {
-	switch v {
-	case None, OK, True, False, Null, Group, VirtualThreads, JNIError,
-		New, Runnable, Blocked, Waiting, TimedWaiting, Terminated:
-		return true
-	}
 	_, number := v.Int()
-	return number || v.Thrown() || isNativeState(v)
+	return number || slices.Contains(words, v) || v.Thrown()
 }
+
+// words is the vocabulary, but for the numbers and the exceptions.
+var words = append([]Value{OK, True, False, Null, Group, VirtualThreads, JNIError, Blocked, Waiting, TimedWaiting}, nativeStates...)
 
 // MarshalJSON writes booleans and numbers as such, and anything else as a string.
 func (v Value) MarshalJSON() ([]byte, error) {

@@ -29,7 +29,7 @@ func hotSpots() []VM { return []VM{HotSpot8, HotSpot11, HotSpot17, HotSpot21, Ho
 // ParseVM returns the built-in VM of that name.
 func ParseVM(name string) (VM, error) {
 	if !slices.Contains(VMs(), VM(name)) {
-		return "", fmt.Errorf("unknown VM %q; the VMs are %s", name, commaList(VMs()))
+		return "", fmt.Errorf("unknown VM %.40q (the VMs are %s)%s", name, commaList(VMs()), Suggest(VM(name), VMs()))
 	}
 	return VM(name), nil
 }

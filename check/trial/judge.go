@@ -58,7 +58,11 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 	if err != nil {
 		return nil, err
 	}
-	j := newJudge(search.Explore(ctx, m, search.Options{}))
+	model := search.Explore(ctx, m, search.Options{})
+	if model.Err != nil {
+		return nil, model.Err
+	}
+	j := newJudge(model)
 	began := time.Now()
 	for trial, err := range trials {
 		if ctx.Err() != nil {

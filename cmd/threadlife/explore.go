@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -13,6 +14,7 @@ import (
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/web"
 	"example.com/threadlife/internal/wholefile"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
@@ -71,6 +73,9 @@ func (e *explorer) run(ctx context.Context, names []string) error {
 		var results []*search.Result
 		for _, m := range onEachVM {
 			r := e.search(ctx, m)
+			if r.Err != nil {
+				return r.Err
+			}
 			e.judge(r.Verdict)
 			results = append(results, r)
 		}
@@ -148,6 +153,11 @@ func (e *explorer) print(name string, results []*search.Result, follows bool) er
 }
 
 func (e *explorer) write(results []*search.Result) error {
+	if e.html != "" {
+		if err := wholefile.Write(e.html, func(w io.Writer) error { return web.Explore(w, results) }); err != nil {
+			return err
+		}
+	}
 	if e.save == "" {
 		return nil
 	}

@@ -40,6 +40,7 @@ func hotspot21() []sm.Edit {
 		),
 		sm.Change("stop, suspend and resume are unsupported",
 			answers(spec.UnsupportedOperation, "The method only throws.", spec.OpStop, spec.OpSuspend, spec.OpResume),
+			noPolls(),
 		),
 		sm.Change("DestroyJavaVM allows for a caller that is a daemon",
 			sm.Define("vm.mayRemain", "self.daemon ? 0 : 1"),

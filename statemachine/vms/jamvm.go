@@ -47,6 +47,9 @@ func jamvmOpenJDK() []sm.Edit {
 				sm.Call("attach.detach", "exit").Arg("thrown"),
 			),
 			sm.Operation("service", sm.Call("service.attach", "attach")),
+			sm.InsertBefore("actor.body",
+				sm.Step("actor.await-services", "createVMThread", "The VM lets no program run until its service threads have left CREATING.").
+					If("sum(declared(service) ? 1 : 0) > 0").Await("sum(declared(service) && t.threadStatus == NEW ? 1 : 0) == 0")),
 		),
 		sm.Change("exit keeps eetop and the group field, and leaves the native thread to the collector",
 			sm.Symbols("garbage"),
@@ -87,7 +90,7 @@ func jamvmOpenJDK() []sm.Edit {
 		sm.Change("stop, suspend and resume have no effect",
 			answers(spec.OK, "The VM ignores the call.", spec.OpStop, spec.OpSuspend, spec.OpResume),
 			answers(spec.Int(0), "The VM ignores the call.", spec.OpCountStackFrames),
-			sm.Operation("poll"),
+			noPolls(),
 		),
 		sm.Change("the thread that waits for the others is not among them",
 			sm.Define("vm.mayRemain", "self.daemon ? 0 : 1"),

@@ -8,8 +8,6 @@ func shutdown() sm.Edit {
 		sm.Define("vm.mayRemain", "1"), // the caller, which is taken not to be a daemon
 		sm.Define("vm.wakesDestroyer", "vm.nonDaemonCount == 1"),
 		sm.Operation("actor",
-			sm.Step("actor.await-services", "createVMThread", "The VM lets no program run until its service threads have left CREATING.").
-				If("sum(declared(service) ? 1 : 0) > 0").Await("sum(declared(service) && t.threadStatus == NEW ? 1 : 0) == 0"),
 			sm.Call("actor.body", "body"),
 			sm.Step("actor.end", "Threads::remove", "The actor's block is over, and it no longer counts as a non-daemon thread.").
 				If("vm.countsActors && !t.daemon").Do(uncount),

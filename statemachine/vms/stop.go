@@ -64,3 +64,6 @@ func awaitSafepoint(name spec.StepName, pending spec.Formula) sm.Line {
 	return sm.Step(name, "SafepointSynchronize::begin", "Wait until the thread has polled, or is not running Java code.").
 		Await("!" + pending + " || t.vmState != _thread_in_Java").Do("self.vmState = _thread_in_Java")
 }
+
+// noPolls is for a VM on which nothing can stop or suspend a thread.
+func noPolls() sm.Edit { return sm.Together(sm.Operation("poll"), sm.Drop("run.rethrow")) }

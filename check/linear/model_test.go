@@ -1,0 +1,182 @@
+package linear_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/threadlife/check/internal/draw"
+	"example.com/threadlife/check/linear"
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/testkit"
+	"example.com/threadlife/scenarios"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
+)
+
+// bursts picks moves at random, but often stays with the same one, so that a thread can get far
+// ahead of the others.
+func bursts(random *rand.Rand) func(n int) int {
+	last, stickiness := 0, random.IntN(12)+1
+	return func(n int) int {
+		if random.IntN(stickiness) == 0 {
+			last = random.IntN(64)
+		}
+		return last % n
+	}
+}
+
+// firstIllegal draws runs of a machine, and explains the first whose history the contract refuses.
+func firstIllegal(m *sm.Machine, seed uint64, runs int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	for range runs {
+		h, _ := walk(m, bursts(random))
+		if h == nil {
+			continue
+		}
+		if r := linear.Check(context.Background(), h, linear.Options{}); r.Verdict != spec.Pass {
+			var text strings.Builder
+			for _, record := range h.Records {
+				fmt.Fprintln(&text, record)
+			}
+			return fmt.Sprintf("on %s:\n%s\n%s\n%s %v", h.VM, m.Scenario().Source, &text, r.Verdict, r.Findings)
+		}
+	}
+	return ""
+}
+
+func compile(t *testing.T, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *sm.Machine {
+	t.Helper()
+	m, err := vms.Compile(s, vm, mutations...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestContractAcceptsRunsOfTheBuiltInScenarios(t *testing.T) {
+	runs := 10
+	if testkit.Full() {
+		runs = 500
+	}
+	for _, s := range scenarios.All() {
+		for _, vm := range s.VMs {
+			if illegal := firstIllegal(compile(t, s, vm), 1, runs); illegal != "" {
+				t.Error(s.Name, illegal)
+				break
+			}
+		}
+	}
+}
+
+func TestContractAcceptsRunsOfDrawnScenarios(t *testing.T) {
+	testkit.Rapid(t, 200)
+	rapid.Check(t, func(t *rapid.T) {
+		vm := rapid.SampledFrom(spec.VMs()).Draw(t, "vm")
+		s := draw.Scenario(func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "pick") }, vm, draw.Options{NoClaims: true, Statements: 8})
+		m, err := vms.Compile(s, vm)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if illegal := firstIllegal(m, 1, 15); illegal != "" {
+			t.Fatal(illegal)
+		}
+	})
+}
+
+func TestContractRefusesRunsOfMutants(t *testing.T) {
+	for _, test := range []struct {
+		scenario string
+		mutation spec.Mutation
+		finding  string
+	}{
+		{"dead-means-terminated", "drop:exit.set-terminated", "getState"},
+		{"under-the-monitor", "unlock:t.monitor@exit", "thread t"},
+		{"restart-after-exit", "drop:start.status-guard", "NullPointerException"},
+		{"restart-after-exit", "drop:exit.notify", "lost wake-up"},
+		{"restart-after-exit", "drop:join.wait", "join"},
+		{"interrupt-ends-sleep", "drop:interrupt.set-flag", "sleep"},
+		{"stop-before-start", "drop:stop.stillborn", "stopped before its start"},
+	} {
+		illegal := firstIllegal(compile(t, scenarios.Must(test.scenario), spec.HotSpot8, test.mutation), 1, 3000)
+		if _, findings, _ := strings.Cut(illegal, "fail ["); !strings.Contains(findings, test.finding) {
+			t.Errorf("%s with %s: want a finding about %q, got %q", test.scenario, test.mutation, test.finding, illegal)
+		}
+	}
+}
+
+// A contract that accepts too much would pass every test above. Here one result at a time is
+// changed to make an outcome that the model forbids, and the contract has to notice.
+func TestContractIsNearlyAsTightAsTheModel(t *testing.T) {
+	altered, refused := 0, 0
+	for _, s := range scenarios.All() {
+		for _, vm := range s.VMs {
+			m := compile(t, s, vm)
+			model := search.Explore(t.Context(), m, search.Options{})
+			if len(model.Violations) > 0 {
+				continue
+			}
+			h, end := walk(m, bursts(rand.New(rand.NewPCG(1, 0))))
+			for _, forged := range forgeries(h, m.Outcome(end), model) {
+				if altered++; linear.Check(t.Context(), forged, linear.Options{}).Verdict == spec.Fail {
+					refused++
+				} else {
+					t.Logf("%s on %s accepts %s", s.Name, vm, forged.Source)
+				}
+			}
+		}
+	}
+	t.Logf("refused %d of %d", refused, altered)
+	if altered < 300 || refused*100 < altered*95 {
+		t.Errorf("the contract refuses only %d of %d forged histories", refused, altered)
+	}
+}
+
+var alternatives = [][]spec.Value{
+	{spec.True, spec.False}, {spec.Group, spec.Null}, {"0", "1", "2", "5"},
+	{spec.New, spec.Runnable, spec.Blocked, spec.Waiting, spec.TimedWaiting, spec.Terminated},
+	{spec.OK, spec.IllegalThreadState, spec.Interrupted, spec.NullPointer},
+}
+
+// forgeries changes the result of each call that alone sets a register.
+func forgeries(h *spec.History, outcome spec.Outcome, model *search.Result) (forged []*spec.History) {
+	s := model.Machine.Scenario()
+	for _, thread := range s.Threads {
+		calls := slices.DeleteFunc(slices.Clone(thread.Body), func(st spec.Statement) bool { return st.Kind != spec.Invoke })
+		var own []int
+		for i, r := range h.Records {
+			if r.Actor == thread.Name && r.Op != spec.OpBody && r.Op != spec.OpAttach && r.Op != spec.OpDetach {
+				own = append(own, i)
+			}
+		}
+		if len(calls) != len(thread.Body) || len(own) != len(calls) {
+			continue
+		}
+		for n, st := range calls {
+			register, was := slices.Index(s.Registers, st.Dest), h.Records[own[n]].Result
+			kind := slices.IndexFunc(alternatives, func(values []spec.Value) bool { return slices.Contains(values, was) })
+			if register < 0 || kind < 0 {
+				continue
+			}
+			for _, value := range alternatives[kind] {
+				changed := slices.Clone(outcome)
+				changed[register] = value
+				if slices.ContainsFunc(model.Outcomes, func(o spec.Outcome) bool { return slices.Equal(o[:len(s.Registers)], changed[:len(s.Registers)]) }) {
+					continue
+				}
+				copied := *h
+				copied.Records = slices.Clone(h.Records)
+				copied.Records[own[n]].Result = value
+				copied.Source = copied.Records[own[n]].String()
+				forged = append(forged, &copied)
+			}
+		}
+	}
+	return forged
+}

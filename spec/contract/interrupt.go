@@ -1,0 +1,81 @@
+package contract
+
+import "example.com/threadlife/spec"
+
+var (
+	notInterrupted = when("an actor that is not interrupted", func(s *state) bool { return !s.interrupted })
+	takeInterrupt  = when("an interrupt of its actor", func(s *state) bool {
+		was := s.interrupted
+		s.interrupted = false
+		return was
+	})
+	usePermit = always(func(s *state) { s.permit = false })
+)
+
+// hasFlag reports whether the interrupt flag has anywhere to live. From 17 on that is the Thread object.
+func (o *object) hasFlag(s *state) bool { return o.release >= 17 || o.view(s.phase).native }
+
+// toNative is a point that needs the target's native thread, and does nothing without one.
+func (c call) toNative(change func(*state)) rule {
+	t := c.target
+	r := always(func(s *state) {
+		if t.view(s.phase).native {
+			change(s)
+		}
+	})
+	if t.failsToAttach {
+		return maybe(r)
+	}
+	return r
+}
+
+func (c call) interrupt() bool {
+	set := c.toNative(func(s *state) { s.interrupted = true })
+	if c.release >= 17 {
+		set = always(func(s *state) { s.interrupted = true })
+	}
+	c.on(c.target, set)
+	return c.gave(spec.OK)
+}
+
+func (c call) interrupted() bool {
+	switch {
+	case c.gave(spec.True):
+		c.on(c.actor, takeInterrupt)
+	case c.jamVM: // it clears the flag whatever it read, and so can swallow an interrupt
+		c.on(c.actor, notInterrupted, always(func(s *state) { s.interrupted = false }))
+	default:
+		c.on(c.actor, notInterrupted)
+	}
+	return c.gave(spec.True) || c.gave(spec.False)
+}
+
+func (c call) sleep() bool {
+	if c.actor.Virtual {
+		c.on(c.actor, maybe(usePermit))
+	}
+	return c.interruptible()
+}
+
+// interruptible places the part of sleep or wait that depends on the caller's flag.
+func (c call) interruptible() bool {
+	if c.gave(spec.Interrupted) {
+		c.on(c.actor, takeInterrupt)
+		return true
+	}
+	c.on(c.actor, notInterrupted)
+	return c.gave(spec.OK)
+}
+
+// park may return for no reason, so only one that never returns can be wrong.
+func (c call) park() bool {
+	if c.Return != spec.Pending && (c.Op == spec.OpPark || c.time > 0) {
+		c.on(c.actor, usePermit)
+	}
+	return c.gave(spec.OK)
+}
+
+func (c call) unpark() bool {
+	c.on(c.target, c.toNative(func(s *state) { s.permit = true }))
+	return c.gave(spec.OK)
+}

@@ -1,0 +1,239 @@
+package contract
+
+import (
+	"slices"
+
+	"example.com/threadlife/spec"
+)
+
+// advance is a point that moves a thread from one phase to another.
+func advance(needs string, from, to phase) rule {
+	r := when(needs, func(s *state) bool {
+		ok := s.phase == from
+		s.phase = to
+		return ok
+	})
+	r.passing = true
+	return r
+}
+
+func inPhase(needs string, first, last phase) rule {
+	return when(needs, func(s *state) bool { return s.phase.within(first, last) })
+}
+
+// checkCaller holds a call to the time in which its actor runs Java code.
+func (c call) checkCaller() {
+	a := c.actor
+	if stop := a.first(spec.OpStop); c.Result == spec.ThreadDeath && (stop == nil || stop.Call > c.Return || c.fixedResult(spec.OpStop, "") != "") {
+		c.refuse("a stop() of " + a.name)
+	}
+	own := c.Op == spec.OpBody || c.Op == spec.OpAttach || c.Op == spec.OpDetach || c.Op == spec.OpUncaughtException
+	inside := func(r *spec.Record) bool { return r.Call <= c.Call && c.Call <= r.Return }
+	detach := a.first(spec.OpDetach)
+	switch {
+	case own || a.Running:
+	case slices.ContainsFunc(a.about[spec.OpBody], inside), slices.ContainsFunc(a.about[spec.OpUncaughtException], inside):
+	case a.attached && !a.failsToAttach && a.born.Return <= c.Call && (detach == nil || c.Call <= detach.Call):
+	default:
+		c.refuse("its actor to be inside its body, attached, or marked as running in the header")
+	}
+	if a.first(spec.OpSuspend) != nil && !own {
+		c.on(a, when("an actor that is not suspended", func(s *state) bool { return !s.suspended }))
+	}
+}
+
+func (c call) construct() bool {
+	daemons := c.inherits(spec.OpSetDaemon, spec.Bool(c.actor.Daemon), spec.True, spec.False)
+	priorities := c.inherits(spec.OpSetPriority, spec.Int(normalPriority), "1", "2", "3", "4", "5", "6", "7", "8", "9", "10")
+	r := rule{needs: "a thread that is not yet constructed", passing: true}
+	for _, daemon := range daemons {
+		for _, priority := range priorities {
+			r.ways = append(r.ways, func(s *state) bool {
+				ok := s.phase == unborn
+				s.phase, s.daemon = fresh, daemon == spec.True
+				s.priority, _ = priority.Int()
+				return ok
+			})
+		}
+	}
+	c.on(c.target, r)
+	return c.gave(spec.OK)
+}
+
+// inherits lists what the caller may have to pass on: what it began with, unless that was surely
+// overwritten, and whatever it has been set to. One that inherited in its turn may have anything.
+func (c call) inherits(setter spec.Op, initial spec.Value, anything ...spec.Value) (values []spec.Value) {
+	if c.actor.deferred {
+		return anything
+	}
+	overwritten := false
+	for _, r := range c.actor.about[setter] {
+		if r.Call <= c.Return && slices.Contains(anything, r.Arg) && !slices.Contains(values, r.Arg) && !c.actor.Virtual {
+			values = append(values, r.Arg)
+			overwritten = overwritten || r.Result == spec.OK && r.Return < c.Call && !c.actor.attached
+		}
+	}
+	if overwritten {
+		return values
+	}
+	return append(values, initial)
+}
+
+func (c call) start() bool {
+	t := c.target
+	switch c.result {
+	case spec.OK, unknown:
+		publish := advance("a thread that this call has bound", listed, running)
+		if c.result == unknown {
+			publish.ways = append(publish.ways, c.giveUp)
+		}
+		c.on(t, c.bind(), publish)
+	case spec.OutOfMemory:
+		if t.Virtual || c.jamVM {
+			c.on(t, c.bind(), rule{"a thread that this call has bound", []func(*state) bool{c.giveUp}, true})
+		} else {
+			c.on(t, when("a new thread", func(s *state) bool { return s.phase == fresh && t.lockable(s, c.actor) }))
+		}
+	case spec.IllegalThreadState:
+		c.on(t, when("a thread that has been started or attached", func(s *state) bool {
+			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached && c.vm != spec.JamVMOpenJDK)
+			return guarded && (t.Virtual || t.lockable(s, c.actor))
+		}))
+	case spec.NullPointer:
+		const needs = "an attaching thread with no group"
+		c.on(t, inPhase(needs, halfBuilt, listed), when(needs, func(s *state) bool {
+			return s.phase == halfBuilt || c.keepsGroupList() && s.phase.within(ungrouped, exiting)
+		}))
+		return t.attached && c.vm != spec.JamVMClasspath
+	default:
+		return false
+	}
+	return true
+}
+
+// keepsGroupList reports whether the VM is a HotSpot whose groups list their members.
+func (w *world) keepsGroupList() bool { return !w.jamVM && w.release < 21 }
+
+// bind is the point of start() at which the thread gets its native side.
+func (c call) bind() rule {
+	t, to := c.target, listed
+	if c.jamVM {
+		to = bound
+	} else if c.keepsGroupList() {
+		to = grouped
+	}
+	return when("a new thread", func(s *state) bool {
+		ok := s.phase == fresh && (t.Virtual || t.lockable(s, c.actor))
+		if s.phase = to; c.vm == spec.JamVMClasspath {
+			s.interrupted, s.permit = false, false
+		}
+		return ok
+	})
+}
+
+// giveUp ends a start() that failed after binding. Only Classpath lets it be tried again.
+func (c call) giveUp(s *state) bool {
+	ok := c.jamVM && s.phase == bound || c.target.Virtual && s.phase == listed
+	if s.phase = dead; c.vm == spec.JamVMClasspath {
+		s.phase = fresh
+	}
+	return ok
+}
+
+func (c call) attach() bool {
+	begin := advance("a thread that has not attached before", unborn, halfBuilt)
+	if c.result == spec.JNIError {
+		c.on(c.target, begin)
+		return true
+	}
+	c.on(c.target, begin, advance("an attaching thread", listed, inBody))
+	return c.gave(spec.OK)
+}
+
+func (c call) detach() bool {
+	c.on(c.target, advance("an attached thread", inBody, ran), advance("the thread's end, which waits for its monitor", dead, dead))
+	return c.gave(spec.OK) && c.target.attached
+}
+
+// body is stamped inside run(), so its two points are exact.
+func (c call) body() bool {
+	t := c.target
+	if stop := t.first(spec.OpStop); stop != nil && t.born != nil && stop.Result == spec.OK && stop.Return < t.born.Call && c.keepsGroupList() {
+		c.refuse("a thread that was not stopped before its start")
+	}
+	c.at(t, c.Call, c.Call, advance("a started thread that has not yet run", running, inBody))
+	if c.Return != spec.Pending {
+		c.at(t, c.Return, c.Return, advance("a thread inside run()", inBody, ran))
+	}
+	return c.gave(spec.OK) || c.result.Thrown()
+}
+
+func (c call) handle() bool {
+	t := c.target
+	if body := t.first(spec.OpBody); body != nil && !body.Result.Thrown() || body == nil && !t.attached && t.first(spec.OpStop) == nil {
+		c.refuse("an uncaught exception")
+	}
+	if t.first(spec.OpUncaughtException) != c.Record {
+		c.refuse("an exception that no other handler has had")
+	}
+	dying := inPhase("a thread whose run() has just ended", ran, ran)
+	c.at(t, c.Call, c.Call, dying)
+	if c.Return != spec.Pending {
+		c.at(t, c.Return, c.Return, dying)
+	}
+	return c.gave(spec.OK) || c.result.Thrown()
+}
+
+func (c call) run() bool {
+	if c.result == spec.NullPointer {
+		c.on(c.target, inPhase("a half-built thread", halfBuilt, halfBuilt))
+	}
+	return c.gave(spec.OK) || c.result.Thrown()
+}
+
+func (c call) join() bool {
+	t := c.target
+	sees := func(needs string, alive func(bool) bool) rule {
+		return when(needs, func(s *state) bool { return alive(t.view(s.phase).alive) && (t.Virtual || t.lockable(s, c.actor)) })
+	}
+	if c.holds() && !t.Virtual {
+		c.on(t, c.unlock(), c.lock())
+	}
+	if t.Virtual || c.actor.Virtual {
+		c.on(c.actor, maybe(usePermit))
+	}
+	switch {
+	case c.result == unknown:
+		c.on(c.actor, takeInterrupt)
+	case c.result == spec.Interrupted:
+		c.on(t, sees("a thread that is alive", func(alive bool) bool { return alive }))
+		c.on(c.actor, takeInterrupt)
+	case c.result != spec.OK:
+		return false
+	case c.time == 0 && c.vm != spec.JamVMClasspath:
+		c.on(t, sees("a thread that is not alive", func(alive bool) bool { return !alive }))
+	case t.surelyAlive().covers(c.Record):
+		// Time can run out, and Classpath's single wait can end early, but an interrupt comes first.
+		c.on(c.actor, notInterrupted)
+	}
+	return true
+}
+
+// surelyAlive runs from the return of a thread's start or attach until its code ends.
+func (o *object) surelyAlive() span {
+	if o.born == nil || o.born.Result != spec.OK {
+		return span{}
+	}
+	s := span{o.born.Return, spec.Pending}
+	if body := o.first(spec.OpBody); body != nil {
+		s.to = body.Return
+	} else if detach := o.first(spec.OpDetach); detach != nil {
+		s.to = detach.Call
+	} else if !o.attached {
+		return span{}
+	}
+	if s.to < s.from {
+		return span{}
+	}
+	return s
+}
