@@ -182,7 +182,7 @@ func (p *planner) reorder() {
 				to, ok := p.take(at.point, thread)
 				switch s := p.next(at.point, thread); {
 				case !ok:
-				case loose && s.gate != "":
+				case loose && (s.gate != "" || s.Choice == spec.Timeout):
 					dearer = append(dearer, &path{to, s, at})
 				default:
 					level = append(level, &path{to, s, at})

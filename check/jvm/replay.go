@@ -18,7 +18,7 @@ var raceTime = 10 * time.Second
 const (
 	heldAttempts = 3
 	heldPatience = 2000
-	racePatience = 50
+	racePatience = 200
 	// laps is how often the cycle of a livelock is forced before the threads run free.
 	laps = 3
 )
@@ -96,7 +96,7 @@ func (j *JDK) force(ctx context.Context, s *schedule.Schedule, options Options) 
 	f.holds = f.planner.holds()
 	f.races = slices.ContainsFunc(f.holds, func(h hold) bool { return h.race && h.step != nil })
 	wait := heldPatience
-	if f.races || f.holds[len(f.holds)-1].race {
+	if f.races && !l.code.exits {
 		wait = racePatience
 	}
 	if l.gates = j.libraryGates(s.Scenario); s.Breaks == spec.Progress {

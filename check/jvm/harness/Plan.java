@@ -99,8 +99,8 @@ final class Plan {
             for (int i = first; i < mine; i = next(me, i + 1)) holds.get(i).skipped = true;
             place.next = mine;
             await(me, mine);
-        } else if (first == last || stops && isStatement(gate) && !gate.endsWith("m")) {
-            await(me, last); // it has no more steps, or ThreadDeath is to strike here
+        } else if (first == last && holds.get(last).places[me.index] != "ended" || stops && isStatement(gate) && !gate.endsWith("m")) {
+            await(me, last); // the schedule leaves it here, or ThreadDeath is to strike here
         } else if (isStatement(gate) && !gate.endsWith("m")) { // to re-enter a monitor is no step
             part(first, me.name + " went on to another statement");
         }
@@ -163,7 +163,7 @@ final class Plan {
     /** Holds a call's result to the model's. */
     void returned(Traced.Call c) {
         int began = places[c.actor.index].began;
-        if (began < 0 || holds.get(began).gate != c.name || c.result == "ThreadDeath") return;
+        if (began < 0 || holds.get(began).gate != c.name || c.result.equals("ThreadDeath")) return;
         String want = holds.get(began).result;
         if (want != "-" && !want.equals(c.result.toString()))
             part(began, "the call gave " + c.result + ", where the model has " + want);

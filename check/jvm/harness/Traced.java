@@ -72,7 +72,7 @@ public abstract class Traced extends Scenario {
         Traced trial = current;
         if (trial == null) return;
         Role me = gate == CONSTRUCTING ? (Role) Native.body() : trial.me();
-        if (me != null && me.trial == trial) trial.inLibrary(me, gate);
+        if (me != null && me.trial == trial && !me.done) trial.inLibrary(me, gate);
     }
 
     private void inLibrary(Role me, String gate) {
