@@ -17,12 +17,18 @@ var files embed.FS
 
 const extension = ".threads"
 
-// All returns the built-in scenarios, by name.
-func All() []*spec.Scenario {
+func names() (all []string) {
 	entries, _ := files.ReadDir(".") // an embedded root always lists
-	all := make([]*spec.Scenario, len(entries))
-	for i, entry := range entries {
-		all[i] = Must(strings.TrimSuffix(entry.Name(), extension))
+	for _, entry := range entries {
+		all = append(all, strings.TrimSuffix(entry.Name(), extension))
+	}
+	return all
+}
+
+// All returns the built-in scenarios, by name.
+func All() (all []*spec.Scenario) {
+	for _, name := range names() {
+		all = append(all, Must(name))
 	}
 	return all
 }
@@ -45,7 +51,7 @@ func Load(name string) (*spec.Scenario, error) {
 	}
 	s, err := parse(func(name string) (fs.File, error) { return os.Open(name) }, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%q is neither a file nor a built-in scenario; \"threadlife list\" shows those", name)
+		return nil, fmt.Errorf("%q is neither a file nor a built-in scenario (\"threadlife list\" shows those)%s", name, spec.Suggest(name, names()))
 	}
 	return s, err
 }

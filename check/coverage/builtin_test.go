@@ -64,18 +64,10 @@ func TestEveryCallIsMade(t *testing.T) {
 	}
 }
 
-// dead lists the steps that a VM inherits although no scenario at all can reach them there.
-var dead = map[spec.StepName][]spec.VM{
-	"actor.await-services": hotSpot,
-	"poll.suspended":       newer,
-	"run.rethrow":          slices.Concat(newer, jamVM),
-}
-
 func TestEveryStepIsReached(t *testing.T) {
 	all := scenarios.All()
 	for _, vm := range spec.VMs() {
-		missed := slices.DeleteFunc(unreached(t, vm, all), func(step spec.StepName) bool { return slices.Contains(dead[step], vm) })
-		if len(missed) > 0 {
+		if missed := unreached(t, vm, all); len(missed) > 0 {
 			t.Errorf("no built-in scenario for %s reaches %v", vm, missed)
 		}
 	}

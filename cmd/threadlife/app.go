@@ -72,3 +72,13 @@ func (a *app) tell(text string) {
 		fmt.Fprintln(a.out, text)
 	}
 }
+
+// readFile opens a file for one of the formats' readers.
+func readFile[T any](path string, read func(string, io.Reader) (*T, error)) (*T, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return read(path, f)
+}

@@ -33,6 +33,14 @@ type violationJSON struct {
 	Cycle     []sm.Turn          `json:"cycle,omitempty"`
 }
 
+// decided is true, false or null.
+func decided(v spec.Verdict) *bool {
+	if v == spec.Incomplete {
+		return nil
+	}
+	return new(v == spec.Pass)
+}
+
 type outcomeJSON map[string]spec.Value
 
 // newOutcomeJSON names the values of an outcome, or of its beginning.
@@ -51,10 +59,7 @@ func newSearchJSON(r *search.Result) searchJSON {
 		Transitions: r.Transitions, Claims: []claimJSON{}, Violations: []violationJSON{}, Outcomes: []outcomeJSON{},
 	}
 	for _, c := range r.Claims {
-		claim := claimJSON{Text: c.Text}
-		if c.Verdict != spec.Incomplete {
-			claim.Holds = new(c.Verdict == spec.Pass)
-		}
+		claim := claimJSON{Text: c.Text, Holds: decided(c.Verdict)}
 		if c.Trace != nil {
 			claim.Schedule = c.Trace.Steps
 		}

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"example.com/threadlife/check/jvm"
 	"example.com/threadlife/scenarios"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
@@ -18,6 +20,16 @@ var exporters = map[string]func(*sm.Machine) (string, error){
 	"promela": (*sm.Machine).Promela,
 	"dot":     (*sm.Machine).Dot,
 	"mermaid": (*sm.Machine).Mermaid,
+	"java":    java,
+}
+
+func java(m *sm.Machine) (string, error) {
+	if len(m.Protocol().Mutations()) > 0 {
+		return "", errors.New("a real JVM cannot be mutated, so --to java takes no --mutate")
+	}
+	var text strings.Builder
+	err := jvm.Export(&text, m.Scenario(), m.Protocol().Name())
+	return text.String(), err
 }
 
 func exportCommand(a *app) *cobra.Command {
@@ -28,7 +40,7 @@ func exportCommand(a *app) *cobra.Command {
 		Short: "Print a scenario as a SPIN model, as state diagrams or as a Java program",
 		Example: `  threadlife export double-start --vm hotspot8 --to promela > model.pml
   threadlife export attach-restart --vm hotspot21 --to mermaid
-  threadlife export alive-but-new --vm hotspot17 --to java > Reproducer.java`,
+  threadlife export alive-but-new --vm hotspot17 --to java > Repro.java`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			s, err := scenarios.Load(args[0])

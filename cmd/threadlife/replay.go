@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/threadlife/check/jvm"
+	"example.com/threadlife/check/lockstep"
+	"example.com/threadlife/check/report"
+	"example.com/threadlife/check/schedule"
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+func init() { register(replayCommand) }
+
+type replayer struct {
+	*app
+	javaFlags
+}
+
+type replayJSON struct {
+	Scenario     string               `json:"scenario"`
+	VM           spec.VM              `json:"vm"`
+	Runtime      string               `json:"runtime"`
+	Verdict      spec.Verdict         `json:"verdict"`
+	Finding      string               `json:"finding"`
+	Steps        int                  `json:"steps"`
+	Followed     int                  `json:"followed"`
+	Broken       []spec.InvariantName `json:"broken,omitempty"`
+	Outcome      outcomeJSON          `json:"outcome,omitempty"`
+	Uncontrolled []sm.Turn            `json:"uncontrolled,omitempty"`
+	Notes        []string             `json:"notes,omitempty"`
+}
+
+func replayCommand(a *app) *cobra.Command {
+	r := &replayer{app: a}
+	c := &cobra.Command{
+		Use:   "replay SCHEDULE",
+		Short: "Force a saved schedule on real threads or a real JVM",
+		Long: `replay exits 1 when it reproduces a failure, 0 when it follows a witness, and 3 when the runtime
+parts from the schedule.`,
+		Example: `  threadlife explore phantom-group-entry --vm hotspot17 --save phantom.schedule
+  threadlife replay phantom.schedule
+  threadlife replay phantom.schedule --java "$JAVA_HOME"`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			s, err := readFile(args[0], schedule.Read)
+			if err == nil {
+				err = r.open(c.Context(), c)
+			}
+			if err == nil {
+				err = r.run(c.Context(), s)
+			}
+			return advise(err)
+		},
+	}
+	a.jsonFlag(c)
+	r.define(c)
+	return c
+}
+
+func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
+	m, moves, err := s.Follow()
+	seen := &schedule.Replay{Followed: len(moves)}
+	switch {
+	case m == nil:
+		return err
+	case err != nil: // Judge says where the model parts from it
+	case r.jdk != nil:
+		seen, err = r.jdk.Replay(ctx, s, jvm.Options{Unsafe: r.unsafe})
+	default:
+		seen, err = lockstep.Replay(ctx, s)
+	}
+	if seen == nil {
+		return err
+	}
+	verdict, finding := s.Judge(seen)
+	r.judge(verdict)
+	steps := len(s.Steps) + len(s.Cycle)
+	if r.json {
+		return printJSON(r.app, replayJSON{s.Scenario.Name, s.VM, r.runtime(), verdict, finding, steps, seen.Followed, seen.Broken,
+			newOutcomeJSON(s.Scenario.Observables(), seen.Outcome), seen.Uncontrolled, seen.Notes})
+	}
+	report.Trace(r.out, m, search.Trace{Steps: s.Steps, Cycle: s.Cycle})
+	fmt.Fprintln(r.out)
+	report.Paragraph(r.out, "", fmt.Sprintf("%s on %s, %d of %d steps followed", s.Scenario.Name, r.runtime(), seen.Followed, steps))
+	report.Paragraph(r.out, "", finding)
+	if seen.Outcome != nil {
+		report.Paragraph(r.out, "  ", "Outcome: "+s.Scenario.Describe(seen.Outcome))
+	}
+	for _, note := range seen.Notes {
+		report.Paragraph(r.out, "  ", note)
+	}
+	r.printUncontrolled(s, seen)
+	return nil
+}
+
+func (r *replayer) printUncontrolled(s *schedule.Schedule, seen *schedule.Replay) {
+	for _, t := range s.Scenario.Threads {
+		var steps []string
+		for _, turn := range seen.Uncontrolled {
+			if turn.Actor == t.Name && !slices.Contains(steps, string(turn.Step)) {
+				steps = append(steps, string(turn.Step))
+			}
+		}
+		if steps != nil {
+			report.Paragraph(r.out, "  ", "Steps of "+t.Name+" that could not be controlled: "+strings.Join(steps, ", "))
+		}
+	}
+}
