@@ -89,11 +89,14 @@ func (h *hunter) try(text string) (c catch) {
 }
 
 func (h *hunter) shrink(s *spec.Scenario, invariant spec.InvariantName) Finding {
-	s = program.Shrink(s, func(smaller *spec.Scenario) bool {
+	shrunk := program.Shrink(s, func(smaller *spec.Scenario) bool {
 		return slices.Contains(h.shrinking.Get(smaller.Source, func() sight { return h.examine(smaller) }).shows, invariant)
 	})
-	parts, shownBy := cause(s)
-	return Finding{Invariant: invariant, Cause: parts, Scenario: s, Programs: 1, shownBy: []string{cmp.Or(shownBy, "no call")}}
+	parts, shownBy := cause(shrunk)
+	return Finding{
+		Invariant: invariant, Cause: parts, Scenario: shrunk, Programs: 1,
+		shownBy: []string{cmp.Or(shownBy, "no call")}, listed: shrunk == s,
+	}
 }
 
 func (h *hunter) run() (_ *Report, err error) {
@@ -139,8 +142,8 @@ func (r *Report) add(c catch) {
 		}
 		old := &r.Findings[i]
 		old.Programs, old.shownBy = old.Programs+1, set(append(old.shownBy, f.shownBy...))
-		if program.BySize(f.Scenario, old.Scenario) < 0 {
-			old.Scenario = f.Scenario
+		if order := program.BySize(f.Scenario, old.Scenario); order < 0 || order == 0 && f.listed && !old.listed {
+			old.Scenario, old.listed = f.Scenario, f.listed
 		}
 	}
 }

@@ -21,14 +21,16 @@ type item struct {
 }
 
 var (
-	comments = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
-	pieces   = regexp.MustCompile(`[{}]|[^{};\n]+`)
-	bareCall = regexp.MustCompile(`^[\pL\pN_]+\.\w+\(.*\)$`)
+	comments   = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
+	lineGoesOn = regexp.MustCompile(`([\w)]\s+on|[-+,(&|=<>!])\s*\n`)
+	pieces     = regexp.MustCompile(`[{}]|[^{};\n]+`)
+	bareCall   = regexp.MustCompile(`^[\pL\pN_]+\.\w+\(.*\)$`)
 )
 
 func outlineOf(s *spec.Scenario) outline {
 	stack := []outline{nil}
-	for _, piece := range pieces.FindAllString(comments.ReplaceAllString(s.Source, " "), -1) {
+	text := lineGoesOn.ReplaceAllString(comments.ReplaceAllString(s.Source, " "), "$1 ")
+	for _, piece := range pieces.FindAllString(text, -1) {
 		top := len(stack) - 1
 		switch piece = strings.Join(strings.Fields(piece), " "); piece {
 		case "":
@@ -139,10 +141,13 @@ func Observed(s *spec.Scenario) *spec.Scenario {
 	if observed, err := o.parse(s.Name); err == nil {
 		return observed
 	}
-	return s // a statement that spans lines can look like a call
+	return s // a line broken before an operator misleads the outline
 }
 
-// Lines is the scenario's text without comments, in the layout of this package.
+// Lines is the scenario's text without comments, in the layout of this package if it can be.
 func Lines(s *spec.Scenario) []string {
-	return strings.Split(strings.TrimSuffix(outlineOf(s).String(), "\n"), "\n")
+	if tidy, err := outlineOf(s).parse(s.Name); err == nil {
+		s = tidy
+	}
+	return strings.Split(strings.TrimSpace(s.Source), "\n")
 }

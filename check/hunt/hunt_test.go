@@ -1,0 +1,158 @@
+package hunt_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/threadlife/check/hunt"
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/testkit"
+	"example.com/threadlife/scenarios"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func bounds(size int, calls ...spec.Op) hunt.Bounds {
+	b := hunt.DefaultBounds()
+	b.Size, b.Calls = size, calls
+	return b
+}
+
+func ExampleInvariants() {
+	p, _ := vms.Protocol(spec.HotSpot21, "drop:start.eetop-guard")
+	b := hunt.DefaultBounds()
+	b.Size, b.Kinds = 2, []hunt.Kind{"attached"}
+	r, _ := hunt.Invariants(context.Background(), p, hunt.Options{Bounds: b})
+	fmt.Print(r.Findings[0].Scenario.Source)
+	// Output:
+	// // one-native-thread, by start of an attached thread.
+	// // It needs --mutate drop:start.eetop-guard
+	// vms hotspot21
+	// attached t { }
+	// actor a { t.start() }
+	// violates one-native-thread
+}
+
+func golden(t *testing.T, name string, r *hunt.Report) {
+	t.Helper()
+	var text strings.Builder
+	r.Write(&text)
+	testkit.Golden(t, name, text.String())
+}
+
+func TestFindsThePhantomEntryWithNoHint(t *testing.T) {
+	p := must(vms.Protocol(spec.HotSpot8))
+	r := must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: bounds(2), Known: []*spec.Scenario{scenarios.Must("attach-restart"), scenarios.Must("phantom-group-entry")}}))
+	golden(t, "hotspot8.txt", r)
+	if r.Verdict != spec.Fail {
+		t.Errorf("verdict %s, with new findings", r.Verdict)
+	}
+	// Each file holds as it stands, and makes its own finding known.
+	var files []*spec.Scenario
+	for _, f := range r.Findings {
+		s := must(spec.ParseScenario("saved.threads", strings.NewReader(f.Scenario.Source)))
+		if found := search.Explore(t.Context(), must(sm.Compile(p, s)), search.Options{}); found.Verdict != spec.Pass || found.Violation(f.Invariant) == nil {
+			t.Errorf("%s:\n%s", found.Verdict, s.Source)
+		}
+		files = append(files, s)
+	}
+	if again := must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: bounds(2), Known: files})); again.Verdict != spec.Pass {
+		t.Errorf("with its own findings known: %+v", again)
+	}
+}
+
+func TestFaultIsOneCauseAndHiddenLocksCount(t *testing.T) {
+	b := bounds(3, "join", "interrupt", "unpark", "synchronized")
+	b.Threads, b.Kinds = 1, []hunt.Kind{"platform", "jvmti"}
+	golden(t, "hangs.txt", must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: b})))
+}
+
+// A lost wake-up is the protocol's fault, and must not be set aside with the programs' own hangs.
+func TestFindsALostWakeUp(t *testing.T) {
+	r := must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.HotSpot17, "drop:exit.notify")), hunt.Options{Bounds: bounds(2, "join")}))
+	if len(r.Findings) != 1 || r.Findings[0].Invariant != spec.Progress || r.SetAside == 0 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestShardsAddUp(t *testing.T) {
+	p, options := must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: bounds(2, "start", "suspend", "setDaemon")}
+	tally := func(into map[string]int) map[string]int {
+		r := must(hunt.Invariants(t.Context(), p, options))
+		into["programs"] += r.Programs
+		for _, f := range r.Findings {
+			into[f.Scenario.Name] += f.Programs
+		}
+		return into
+	}
+	whole, parts := tally(map[string]int{}), map[string]int{}
+	for options.Shard, options.Shards = 1, 3; options.Shard <= 3; options.Shard++ {
+		tally(parts)
+	}
+	if !maps.Equal(whole, parts) || len(whole) != 4 {
+		t.Errorf("the whole has %v, and the shards %v", whole, parts)
+	}
+}
+
+func TestDiff(t *testing.T) {
+	b := bounds(3, "interrupt", "isInterrupted", "countStackFrames")
+	b.Threads, b.Kinds = 1, []hunt.Kind{"platform"}
+	old, later := must(vms.Protocol(spec.HotSpot11)), must(vms.Protocol(spec.HotSpot17))
+	golden(t, "diff.txt", must(hunt.Diff(t.Context(), old, later, hunt.Options{Bounds: b})))
+	if same := must(hunt.Diff(t.Context(), old, old, hunt.Options{Bounds: b})); same.Verdict != spec.Pass {
+		t.Errorf("a VM differs from itself: %+v", same)
+	}
+}
+
+func TestOwnProtocol(t *testing.T) {
+	p := must(sm.New("toy",
+		sm.Counter("t.starts", "0", "0", "2"), sm.Operation("child"),
+		sm.Operation("start",
+			sm.Step("start.check", "", "").When("t.starts > 0", "return false"),
+			sm.Step("start.count", "", "").Do("t.starts = t.starts + 1")),
+		sm.Require(spec.Invariant{Name: "starts-once", Doc: "A thread starts once.", Holds: "t.starts <= 1"})))
+	golden(t, "toy.txt", must(hunt.Invariants(t.Context(), p, hunt.Options{})))
+}
+
+func TestCutShortIsNoPass(t *testing.T) {
+	p, b := must(vms.Protocol(spec.HotSpot21)), bounds(2, "join")
+	if r := must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: b, MaxStates: 3})); r.Verdict != spec.Incomplete || r.Cut == 0 {
+		t.Errorf("out of states: %+v", r)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	r := must(hunt.Invariants(ctx, p, hunt.Options{Bounds: bounds(6, "join"), Progress: func(int, int, int) { stop() }}))
+	if r.Verdict == spec.Pass || !r.Stopped {
+		t.Errorf("interrupted: %+v", r)
+	}
+}
+
+// docs/findings.md lists what the default bounds find, and each is a built-in scenario.
+func TestEveryFindingIsKnown(t *testing.T) {
+	size := 2
+	if testkit.Full() {
+		size = 3
+	}
+	all := spec.VMs()
+	if testing.Short() {
+		all = all[:1]
+	}
+	for _, vm := range all {
+		r := must(hunt.Invariants(t.Context(), must(vms.Protocol(vm)), hunt.Options{Bounds: bounds(size), Known: scenarios.All()}))
+		if fresh := slices.DeleteFunc(r.Findings, func(f hunt.Finding) bool { return f.Known != "" }); r.Verdict != spec.Pass {
+			t.Errorf("%s: %s, with the new findings %+v", vm, r.Verdict, fresh)
+		}
+	}
+}
