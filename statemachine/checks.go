@@ -42,7 +42,7 @@ func (m *Machine) addInvariant(inv spec.Invariant) {
 	}
 	for _, holds := range m.forEachThread(inv.Holds) {
 		if inv.AtRest {
-			m.atRest = append(m.atRest, check{i, before(holds, &transition{})})
+			m.atRest = append(m.atRest, check{i, before(holds, nothing)})
 			continue
 		}
 		if holds.rewrite(initially).isFalse() {

@@ -107,6 +107,9 @@ func (m *Machine) declareField(e *entity, f field) {
 	if v.bounded = f.min != ""; v.bounded {
 		v.min, _ = initial(f.min).Int()
 		v.max, _ = initial(f.max).Int()
+		if n, number := v.domain[0].Int(); !number || n < v.min || n > v.max {
+			refuse("the counter %s begins at %s, outside %d to %d", v.name, v.domain[0], v.min, v.max)
+		}
 	}
 	e.cells[f.name] = read(v)
 }

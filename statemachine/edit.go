@@ -96,11 +96,14 @@ func Waive(name spec.InvariantName) Edit {
 	}}
 }
 
-// Watch adds a window for reports to mark, or redefines it.
+// Watch adds a window for reports to mark, or redefines it in its place.
 func Watch(name string, open spec.Formula) Edit {
 	return Edit{func(p *Protocol) error {
-		p.windows = slices.DeleteFunc(p.windows, func(w Window) bool { return w.Name == name })
-		p.windows = append(p.windows, Window{name, open})
+		if i := slices.IndexFunc(p.windows, func(w Window) bool { return w.Name == name }); i >= 0 {
+			p.windows[i].Open = open
+		} else {
+			p.windows = append(p.windows, Window{name, open})
+		}
 		return nil
 	}}
 }

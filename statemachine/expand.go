@@ -99,7 +99,7 @@ func (t *transition) written(v *variable) *term {
 }
 
 // maxPositions bounds the nodes of all processes together.
-const maxPositions = 100_000
+const maxPositions = 50_000
 
 // The operation in which each kind of thread spends its life.
 var lives = map[spec.Kind]string{spec.Platform: "child", spec.Virtual: "virtual", spec.Attached: "attach", spec.Actor: "actor"}
@@ -207,10 +207,13 @@ func newNode(w *walk) *node {
 	return n
 }
 
+// nothing is a transition with no effect.
+var nothing = &transition{guard: always}
+
 // ways takes the step under a cursor in each way that it can be taken.
 func (m *Machine) ways(p *process, c cursor) (walks []*walk) {
 	line := c.line()
-	before := m.walkFrom(p, c).scope()
+	before := (&walk{c, nothing, p, m}).scope()
 	begin := func(guard *term, choice spec.Choice) *walk {
 		w := m.walkFrom(p, c)
 		w.guard, w.choice, w.inRange = guard, choice, before.term(line.inRange)

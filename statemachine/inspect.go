@@ -121,7 +121,7 @@ func (m *Machine) Ask(thread string, f spec.Formula) (_ func(State) spec.Value, 
 	if err != nil {
 		return nil, err
 	}
-	return before(scope{Machine: m, t: m.entities[thread]}.formula(f), &transition{}).eval, nil
+	return before(scope{Machine: m, t: m.entities[thread]}.formula(f), nothing).eval, nil
 }
 
 // OpenWindow is a [Window] that is open for a thread.

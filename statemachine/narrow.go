@@ -1,54 +1,55 @@
 package statemachine
 
 import (
-	"math"
 	"slices"
 
 	"example.com/threadlife/spec"
-)
-
-var (
-	booleans = []spec.Value{spec.False, spec.True}
-	// numbers runs from -maxDomain to maxDomain.
-	numbers = func() (all []spec.Value) {
-		for n := range 2*maxDomain + 1 {
-			all = append(all, spec.Int(n-maxDomain))
-		}
-		return all
-	}()
-)
-
-const (
-	maxByte   = 255
-	maxDomain = 1024
 )
 
 // narrow finds the values that each cell can take and the steps that can happen, ignoring their
 // order, and removes the rest. A scenario so pays only for what it uses: without an interrupt,
 // the flag takes no bits and no step tests it.
 func (m *Machine) narrow() {
-	reached := map[*node]bool{}
-	live := map[*transition]bool{}
+	for _, v := range m.variables {
+		v.note(v.domain[0])
+	}
+	// todo has the transitions of the nodes reached so far, each with the sizes of the domains that
+	// it read when it was last tried.
+	type attempt struct {
+		*transition
+		size int
+	}
+	var todo []attempt
+	reached, live := map[*node]bool{}, map[*transition]bool{}
+	reach := func(n *node) {
+		for i := 0; !reached[n] && i < len(n.out); i++ {
+			n.out[i].findReads()
+			todo = append(todo, attempt{n.out[i], -1})
+		}
+		reached[n] = true
+	}
 	for _, p := range m.processes {
-		reached[p.nodes[0]] = true
+		reach(p.nodes[0])
 	}
 	for changed := true; changed; {
 		changed = false
-		for _, p := range m.processes {
-			for _, n := range p.nodes {
-				if !reached[n] {
-					continue
-				}
-				for _, t := range n.out {
-					if !live[t] && slices.Contains(t.guard.values(), spec.True) {
-						live[t], reached[t.to], changed = true, true, true
-					}
-					changed = live[t] && t.widen() || changed
-				}
+		for i := 0; i < len(todo); i++ {
+			t, size := todo[i].transition, 0
+			for _, v := range t.reads {
+				size += len(v.domain)
 			}
+			if size != todo[i].size && (live[t] || t.guard.mayHold()) {
+				live[t], changed = true, true
+				reach(t.to)
+				t.widen()
+			}
+			todo[i].size = size
 		}
 	}
+	m.prune(reached, live)
+}
 
+func (m *Machine) prune(reached map[*node]bool, live map[*transition]bool) {
 	for _, v := range m.variables {
 		slices.Sort(v.domain[1:])
 	}
@@ -70,106 +71,44 @@ func (m *Machine) narrow() {
 	}
 }
 
-// widen adds what the transition can store to the cells' domains, and reports whether any grew.
-func (t *transition) widen() (grew bool) {
+// widen adds what the transition can store to the cells' domains.
+func (t *transition) widen() {
 	for _, a := range t.assigns {
 		for _, value := range a.value.values() {
-			if a.v.has(value) {
+			if n, number := value.Int(); a.v.has(value) || a.v.bounded && (!number || n < a.v.min || n > a.v.max) {
 				continue
 			}
-			if n, number := value.Int(); a.v.bounded && (!number || n < a.v.min || n > a.v.max) {
-				continue
-			}
-			if n, number := value.Int(); number && 0 <= n && n <= maxByte {
-				a.v.bytes[n/64] |= 1 << (n % 64)
-			}
-			if a.v.domain, grew = append(a.v.domain, value), true; len(a.v.domain) > maxDomain {
+			if a.v.domain = append(a.v.domain, value); len(a.v.domain) > maxDomain {
 				refuse("step %s: %s takes more than %d values; declare it as a Counter", t.from.line.name, a.v.name, maxDomain)
 			}
+			a.v.note(value)
 		}
 	}
-	return grew
+}
+
+// note keeps the summaries of a domain up to date with a value that it has gained.
+func (v *variable) note(value spec.Value) {
+	n, number := value.Int()
+	if number && 0 <= n && n <= maxByte {
+		v.bytes[n/64] |= 1 << (n % 64)
+	}
+	if len(v.domain) == 1 {
+		v.span = span{n, n, number}
+	}
+	v.span = v.span.and(span{n, n, number})
 }
 
 func (v *variable) has(value spec.Value) bool {
 	if n, number := value.Int(); number && 0 <= n && n <= maxByte {
-		return v.bytes[n/64]>>(n%64)&1 != 0 || v.domain[0] == value
+		return v.bytes[n/64]>>(n%64)&1 != 0
 	}
 	return slices.Contains(v.domain, value)
-}
-
-// values lists every value that t can have, and perhaps more.
-func (t *term) values() []spec.Value {
-	switch t.op {
-	case spec.Literal:
-		return []spec.Value{t.value}
-	case spec.Name:
-		return t.v.domain
-	case spec.Byte:
-		return numbers[maxDomain:][:maxByte+1]
-	}
-	var all []spec.Value
-	first := t.args[0].values()
-	if t.op == spec.Choose {
-		if slices.Contains(first, spec.True) {
-			all = include(all, t.args[1].values()...)
-		}
-		if len(first) > 1 || first[0] != spec.True {
-			all = include(all, t.args[2].values()...)
-		}
-		return all
-	}
-	second := first[:1]
-	if t.op != spec.Not {
-		second = t.args[1].values()
-	}
-	if t.op == spec.Plus || t.op == spec.Minus {
-		return sums(t.op, first, second)
-	}
-	one := t.op.Apply(first[0], second[0])
-	for _, a := range first {
-		for _, b := range second {
-			if t.op.Apply(a, b) != one {
-				return booleans
-			}
-		}
-	}
-	return booleans[slices.Index(booleans, one):][:1]
-}
-
-// sums lists the numbers from the least that a sum or difference can be to the greatest.
-func sums(op spec.Operator, first, second []spec.Value) (all []spec.Value) {
-	low, high := span(first)
-	if least, greatest := span(second); op == spec.Plus {
-		low, high = low+least, high+greatest
-	} else {
-		low, high = low-greatest, high-least
-	}
-	if -maxDomain <= low && high <= maxDomain {
-		return numbers[maxDomain+low : maxDomain+high+1]
-	}
-	if high-low > 16*maxDomain {
-		refuse("a sum can take more than %d values", 16*maxDomain)
-	}
-	for n := low; n <= high; n++ {
-		all = append(all, spec.Int(n))
-	}
-	return all
-}
-
-func span(values []spec.Value) (low, high int) {
-	low, high = math.MaxInt, math.MinInt
-	for _, v := range values {
-		n, _ := v.Int()
-		low, high = min(low, n), max(high, n)
-	}
-	return low, high
 }
 
 // simplify folds the parts of t that have only one value.
 func simplify(t *term) *term {
 	return t.rewrite(func(part *term) *term {
-		if part.isConstant() || part.op == spec.Plus || part.op == spec.Minus {
+		if part.isConstant() || part.isSum() {
 			return part
 		}
 		if values := part.values(); len(values) == 1 {

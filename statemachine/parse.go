@@ -53,6 +53,11 @@ type action struct {
 	target int
 }
 
+// acts reports whether another thread could see the action.
+func (a action) acts() bool {
+	return a.verb == touchVerb || a.verb == haltVerb || a.verb == assignVerb && strings.Contains(a.name, ".")
+}
+
 // The operations that stand for a scenario's blocks.
 const (
 	bodyOp           = "body"
@@ -191,6 +196,8 @@ func (c *checker) line(l Line, slots []slot) instruction {
 	}
 	_, known := c.operations[l.callee]
 	switch {
+	case l.kind == jumpLine && slices.ContainsFunc(in.ways[0].code, action.acts):
+		c.fail("a Jump may only set locals, go to a step or return")
 	case l.locks != "" && (len(l.branches) > 0 || l.unlocks != ""):
 		c.fail("a step that takes a lock does nothing else")
 	case l.kind == callLine && !known && !slices.Contains([]string{bodyOp, ownHandlerOp, groupHandlerOp, defaultHandlerOp}, l.callee):

@@ -82,7 +82,7 @@ func (p *promela) cells() string {
 	p.numberSymbols()
 	var text strings.Builder
 	for _, v := range variables {
-		lowest, highest := span(v.domain)
+		lowest, highest := v.span.low, v.span.high
 		for _, value := range v.domain {
 			highest = max(highest, p.codes[value])
 		}

@@ -71,8 +71,10 @@ func allAre(kind func(spec.Value) bool, values []spec.Value) bool {
 // meet notes values that must be told apart, since one cell or one comparison can have them all.
 func (p *promela) meet(values []spec.Value) {
 	symbols := slices.DeleteFunc(slices.Clone(values), isNumber)
-	if _, highest := span(values); len(symbols) > 0 && len(symbols) < len(values) {
-		p.firstSymbol = max(p.firstSymbol, highest+1)
+	for _, v := range values {
+		if n, number := v.Int(); number && len(symbols) > 0 {
+			p.firstSymbol = max(p.firstSymbol, n+1)
+		}
 	}
 	for _, v := range symbols {
 		p.meets[v] = include(p.meets[v], symbols...)

@@ -104,7 +104,7 @@ func (s scope) term(e *spec.Expr) *term {
 	case e.Op == spec.Name || e.Op == spec.Function:
 		return s.protocolName(e)
 	}
-	args := make([]*term, len(e.Args))
+	var args [3]*term
 	for i, arg := range e.Args {
 		// What cannot be reached need not make sense: t.x, where t is a lock.
 		if i > 0 && args[0].isConstant() && skips(e.Op, i, args[0].isTrue()) {
@@ -113,7 +113,7 @@ func (s scope) term(e *spec.Expr) *term {
 		}
 		args[i] = s.term(arg)
 	}
-	return apply(e.Op, args...)
+	return apply(e.Op, args[:len(e.Args)]...)
 }
 
 func skips(op spec.Operator, arg int, first bool) bool {

@@ -14,7 +14,8 @@ type variable struct {
 	owner *entity
 	// domain has every value that the cell can take, the initial one first. A state stores the index.
 	domain []spec.Value
-	// bytes marks the numbers from 0 to 255 that were added to the domain, to spare searching it.
+	// span and bytes, which marks its numbers from 0 to 255, spare searching the domain.
+	span     span
 	bytes    [4]uint64
 	bounded  bool
 	min, max int
@@ -118,7 +119,7 @@ func apply(op spec.Operator, args ...*term) *term {
 	case (op == spec.Equal || op == spec.NotEqual) && a.v != nil && a.v == b.v && a.old == b.old:
 		return constant(spec.Bool(op == spec.Equal))
 	}
-	return &term{op: op, args: args}
+	return &term{op: op, args: append(make([]*term, 0, len(args)), args...)} // a copy, so that folding allocates nothing
 }
 
 // rewrite maps every part of t, from the leaves up.
@@ -133,7 +134,7 @@ func (t *term) rewrite(f func(*term) *term) *term {
 	if slices.Equal(t.args, args[:len(t.args)]) {
 		return f(t)
 	}
-	return f(apply(t.op, slices.Clone(args[:len(t.args)])...))
+	return f(apply(t.op, args[:len(t.args)]...))
 }
 
 func (t *term) eval(s State) spec.Value {

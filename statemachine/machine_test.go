@@ -1,0 +1,118 @@
+package statemachine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/threadlife/internal/testkit"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
+)
+
+func compile(t testing.TB, text string) *sm.Machine {
+	t.Helper()
+	m, err := vms.Compile(parse(t, text), spec.HotSpot8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestFollowSaysWhyAStepCannotHappen(t *testing.T) {
+	m := compile(t, "thread t { }; actor a { t.start() }; actor b { t.start() }; actor c { }")
+	for turn, want := range map[sm.Turn]string{
+		{Actor: "b", Step: "start.lock"}:       "b waits at start.lock for t.monitor, which a holds",
+		{Actor: "a", Step: "start.list"}:       "a is at start.status-guard",
+		{Actor: "t", Step: "child.initialize"}: "t has not begun",
+		{Actor: "c", Step: "start.lock"}:       "c has ended",
+		{Actor: "d", Step: "start.lock"}:       "the scenario has no such thread",
+	} {
+		if moves, err := m.Follow([]sm.Turn{{Actor: "a", Step: "start.lock"}, turn}); len(moves) != 1 || !strings.HasSuffix(fmt.Sprint(err), want) {
+			t.Errorf("%s: %v, want %s", turn, err, want)
+		}
+	}
+}
+
+// repeat joins n copies of a text, with each one's number for # and the next for @.
+func repeat(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint(i+1)).Replace(format))
+	}
+	return text.String()
+}
+
+func TestLargeScenariosCompileOrAreRefused(t *testing.T) {
+	const positions, bits = "more than 50000 positions", "more than 2048 bits"
+	for _, c := range []struct {
+		name, text, want string
+		slow             bool
+	}{
+		{"32 threads", "thread t { }\n" + repeat(31, "actor a# { r# = t.start(); t.join() }\n"), "", false},
+		{"deep nesting", "lock m; actor a {" + repeat(29, "synchronized (m) {") + repeat(30, "}"), "", false},
+		{"a long block", "actor a {" + repeat(4000, "Thread.yield();") + "}", "", false},
+		{"many claims", "var x = 0; actor a { x = x + 1 }\n" + repeat(4000, "invariant x < 9\n"), "", false},
+		{"a lock taken too often", "lock m\n" + repeat(21, "thread t# { synchronized (m) { synchronized (m) { t@.run() } } }\n") + "thread t21 { }", "m.monitor is taken more than 40 times over", false},
+		{"a block that runs itself", "thread t { t.run() }", "calls itself", false},
+		{"many registers", "actor a {" + repeat(2100, "r# = 1;") + "}", bits, false},
+		{"many calls", "thread t { }; actor a {" + repeat(6000, "t.start();") + "}", positions, false},
+		{"calls that double", repeat(20, "thread t# { t@.run(); t@.run() }\n") + "thread t20 { }", positions, true},
+		{"a chain of copies", "var x = 0; actor a { while (true) {" + repeat(4000, "r# = r@;") + "r4000 = x + 1 } }", bits, true},
+	} {
+		if c.slow && !testkit.Full() {
+			continue
+		}
+		if _, err := vms.Compile(parse(t, c.text), spec.HotSpot8); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: %v, want %q", c.name, err, c.want)
+		}
+	}
+}
+
+func TestMayLoop(t *testing.T) {
+	for text, want := range map[string]bool{
+		"thread t { }; actor a { t.start(); t.join() }":                   false,
+		"fault spurious a; thread t { }; actor a { t.start(); t.join() }": false,
+		"var x = false; actor a { while (x) { } }":                        false,
+		"var x = true; actor a { while (x) { } }; actor b { x = false }":  true,
+	} {
+		if got := compile(t, text).MayLoop(); got != want {
+			t.Errorf("%s: %t", text, got)
+		}
+	}
+}
+
+func TestExports(t *testing.T) {
+	m := compile(t, "thread t { }\nactor a { r = t.start(); state = t.getState() }")
+	for file, export := range map[string]func() (string, error){"start.pml": m.Promela, "start.dot": m.Dot, "start.mmd": m.Mermaid} {
+		text, err := export()
+		if err != nil {
+			t.Fatal(err)
+		}
+		testkit.Golden(t, file, text)
+	}
+	if _, err := compile(t, "actor a { }").Dot(); err == nil {
+		t.Error("a scenario without a thread is drawn")
+	}
+}
+
+func TestAnotherProtocolIsDrawnByItsOwnFields(t *testing.T) {
+	p, _ := toy()
+	m, err := sm.Compile(p, parse(t, "thread t { }; actor a { t.start() }"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text, err := m.Mermaid(); !strings.Contains(text, `t0_1("started true")`) {
+		t.Error(text, err)
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	s := parse(b, "attached t { }; actor a { r = t.start(); state = t.getState() }")
+	for b.Loop() {
+		if _, err := vms.Compile(s, spec.HotSpot8, "drop:start.eetop-guard"); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
