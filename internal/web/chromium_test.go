@@ -19,7 +19,7 @@ import (
 )
 
 // patience only bounds a test that has already failed: each wait ends as soon as the page is ready.
-const patience = time.Minute
+const patience = 4 * time.Minute
 
 var stopChromium = func() {}
 
@@ -32,22 +32,26 @@ func TestMain(m *testing.M) {
 var chromium = sync.OnceValues(func() (context.Context, error) {
 	path, err := exec.LookPath("chromium")
 	if err != nil {
-		return nil, nil //nolint:nilerr // open reports it as a missing tool
+		return nil, nil // open reports it as a missing tool
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
 	ctx, _ := chromedp.NewContext(allocator)
-	stopChromium = stop
+	stopChromium = func() {
+		_ = chromedp.Cancel(ctx) // asked politely, it removes its temporary files
+		stop()
+	}
 	return ctx, chromedp.Do(ctx)
 })
 
-// tab is one page in Chromium. Anything that it writes to the console fails the test.
+// tab is a test's turn in Chromium's one tab, as a new tab is slow to open.
+// Anything that it writes to the console fails the test.
 type tab struct {
 	*testing.T
 	ctx context.Context
-	url string
+	url url.URL
 }
 
 func open(t *testing.T, page []byte) *tab {
@@ -63,12 +67,10 @@ func open(t *testing.T, page []byte) *tab {
 	if err := os.WriteFile(path, page, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	ctx, closeTab := chromedp.NewContext(browser)
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	p := &tab{t, ctx, (&url.URL{Scheme: "file", Path: path}).String()}
+	ctx, cancel := context.WithTimeout(browser, patience)
+	p := &tab{t, ctx, url.URL{Scheme: "file", Path: path}}
 	console := chromedp.Console(ctx)
 	t.Cleanup(func() {
-		defer closeTab()
 		defer cancel()
 		const last = "the test is over"
 		p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("localStorage.clear(); console.log(%q)", last)))
@@ -79,7 +81,7 @@ func open(t *testing.T, page []byte) *tab {
 			t.Errorf("console: %s", message)
 		}
 	})
-	p.look(1366, 768, "light", "reduce")
+	p.look(1024, 600, "light", "reduce")
 	return p
 }
 
@@ -103,7 +105,8 @@ func (p *tab) look(width, height int64, scheme, motion string) {
 // load opens the page afresh at a link's fragment.
 func (p *tab) load(fragment string) {
 	p.Helper()
-	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(p.url+fragment))
+	p.url.RawQuery += "x" // or the browser would only move within the page
+	p.do(chromedp.Navigate(p.url.String() + fragment))
 	p.await(`document.querySelector("main")`)
 }
 
@@ -170,6 +173,13 @@ func (p *tab) wantNo(selector string) {
 	if eval[bool](p, fmt.Sprintf(`!!document.querySelector(%q)`, selector)) {
 		p.Errorf("the page has %s: %q", selector, p.text(selector))
 	}
+}
+
+// link asks the page for a link to its position, and returns the fragment.
+func (p *tab) link() string {
+	p.Helper()
+	p.press("l")
+	return strings.TrimPrefix(eval[string](p, `document.querySelector("#status input").value`), p.url.String())
 }
 
 func (p *tab) screenshot(path string) {

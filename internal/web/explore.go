@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,8 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-// The states that a page embeds for one search, and for all of them. Each gets an equal share.
+// The states that a page embeds for one search, and for all of them. Each search gets an equal
+// share of what those before it have left.
 const (
 	maxBoardStates = 50_000
 	maxPageStates  = 300_000
@@ -74,12 +76,14 @@ func Explore(w io.Writer, results []*search.Result) error {
 		return errors.New("there is no search to show")
 	}
 	var reports []*report
-	for _, r := range results {
+	room := maxPageStates
+	for n, r := range results {
 		s := r.Machine.Scenario()
-		built, err := buildResult(r, min(maxBoardStates, maxPageStates/len(results)))
+		built, err := buildResult(r, min(maxBoardStates, max(1, room/(len(results)-n))))
 		if err != nil {
 			return fmt.Errorf("%s on %s: %w", s.Name, r.Machine.Protocol().Name(), err)
 		}
+		room -= len(built.Board.Edges)
 		i := slices.IndexFunc(reports, func(old *report) bool { return old.Name == s.Name && old.Source == s.Source })
 		if i < 0 {
 			i, reports = len(reports), append(reports, newReport(s))
@@ -114,8 +118,8 @@ func buildResult(r *search.Result, limit int) (_ *result, err error) {
 	for i, run := range runs {
 		turns[i] = slices.Concat(run.trace.Steps, run.trace.Cycle)
 	}
-	// The whole graph is no smaller than the part that the search stored.
-	if r.States <= int64(limit) {
+	// A search counts states much faster than a board exports them.
+	if search.Explore(context.Background(), r.Machine, search.Options{NoReduce: true, MaxStates: int64(limit)}).Stopped == "" {
 		built.Board = board.Whole(r.Machine, limit)
 	}
 	if built.Board == nil {

@@ -85,9 +85,9 @@ func TestReportShowsOutcomesAndTheCounterexample(t *testing.T) {
 	p.want("#caption", "Outcome: flag=true")
 	p.want(".badge", "hotspot17")
 	p.want(`[data-field="flag"]`, "true")
-	p.press("r2l")
+	p.press("r2")
 	p.want("#caption", "Your own run")
-	p.load(strings.TrimPrefix(eval[string](p, `document.querySelector("#status input").value`), p.url))
+	p.load(p.link())
 	p.want("#status", "a took interrupt.set-flag")
 	p.visit("#scenario=1&search=9")
 	p.want("[role=alert]", `no search "9"`)
@@ -101,21 +101,32 @@ func TestReportOffersChoicesAndShowsALivelock(t *testing.T) {
 	p.want("#status", "can repeat for ever")
 	p.visit("#scenario=2&search=1&moves=a:4")
 	p.click(".choices button")
-	p.press("@l")
+	p.press("@")
 	p.want(`[data-field="first"]`, "OutOfMemoryError")
-	if link := eval[string](p, `document.querySelector("#status input").value`); !strings.Contains(link, "a:4,a:1:fault,a:") {
+	if link := p.link(); !strings.Contains(link, "a:4,a:1:fault,a:") {
 		t.Errorf("the link %s lacks the fault", link)
 	}
 }
 
 func TestALargeScenarioGetsItsWitnessesOnly(t *testing.T) {
-	r := searched(t, scenarios.Must("alive-but-new"), spec.HotSpot21)
-	r.States = maxBoardStates + 1
-	p := openReport(t, r)
+	p := openReport(t, searched(t, parse(t, "large", `
+		thread t { }
+		thread u { }
+		actor a { t.start(); u.join() }
+		actor b { u.start(); state = t.getState() }
+		actor c { alive = t.isAlive() }
+		possible alive == true`), spec.HotSpot21))
 	p.want("#partial", "witnesses only")
 	p.want(`[data-field="alive"]`, "true")
-	p.press(kb.ArrowLeft + "r" + kb.ArrowRight + kb.ArrowRight + "3")
-	p.want("#status", "holds only the witnesses")
+	p.press("r" + kb.ArrowRight + kb.ArrowRight)
+	var said string
+	for _, key := range "345" {
+		p.press(string(key))
+		said += p.text("#status")
+	}
+	if !strings.Contains(said, "holds only the witnesses") {
+		t.Errorf("no step off the witnesses was refused: %s", said)
+	}
 }
 
 func TestHostileTextStaysText(t *testing.T) {

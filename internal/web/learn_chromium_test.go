@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -86,30 +86,22 @@ func TestWinByClicks(t *testing.T) {
 }
 
 // Each part is won, its schedule tried on the sequel, and the next part reached, by keys alone.
-func TestWinTheCourseByKeys(t *testing.T) {
+func TestWinByKeys(t *testing.T) {
 	p := openCourse(t)
 	p.load("#lesson=run-is-not-start")
 	lessons := course(t)
-	if testing.Short() {
+	if !testkit.Full() {
 		lessons = lessons[:2]
 	}
-	for i, l := range lessons {
+	for _, l := range lessons {
 		for _, part := range l.Parts {
 			p.want("h1", l.Title)
 			p.wantNo("#won")
-			// Pressing every key of every solution is slow, so most lessons stop one step short of Show me.
-			keys := solutionKeys(part)
-			if i > 1 && !testkit.Full() {
-				keys = "s" + kb.ArrowLeft + keys[len(keys)-1:]
-			}
-			p.press(keys)
+			p.press(solutionKeys(part))
 			p.want("#won", "There is no shorter way")
 			if part.Sequel != nil {
 				p.press("t")
-				if status := p.text("#status"); !strings.HasPrefix(status, "Stopped") && !strings.HasPrefix(status, "No harm done") {
-					t.Errorf("the sequel of %s says %q", l.ID, status)
-				}
-				p.wantNo("#won")
+				p.want(".goal", part.Sequel.Name)
 			}
 			p.do(chromedp.Evaluate[chromedp.Void](`document.querySelector("h1").id = "old"`))
 			p.press("n")
@@ -118,6 +110,35 @@ func TestWinTheCourseByKeys(t *testing.T) {
 	}
 	p.load("")
 	p.want("#score", fmt.Sprint(len(lessons), " of 14"))
+}
+
+func TestShowMeWinsEveryPartAndNoSequel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws every lesson")
+	}
+	p := openCourse(t)
+	p.load("")
+	for _, l := range course(t) {
+		for i, part := range l.Parts {
+			// One script does it all, so that the browser need not paint in between.
+			said := eval[string](p, fmt.Sprintf(`{
+				history.replaceState(null, "", "#lesson=%s&part=%d");
+				dispatchEvent(new Event("hashchange"));
+				const text = (id) => document.getElementById(id)?.textContent ?? "";
+				document.getElementById("show").click();
+				const won = text("won");
+				document.getElementById("sequel")?.click();
+				[won, text("won"), text("status")].join("|");
+			}`, l.ID, i+1))
+			want := `^Goal met.*no shorter way\.\|`
+			if part.Sequel != nil {
+				want += `\|(Stopped|No harm done)`
+			}
+			if !regexp.MustCompile(want).MatchString(said) {
+				t.Errorf("%s, part %d: the page says %q", l.ID, i+1, said)
+			}
+		}
+	}
 }
 
 func TestControls(t *testing.T) {
@@ -145,7 +166,7 @@ func TestControls(t *testing.T) {
 	p.click(".tick")
 	p.want(".counter", "step 6 of 11")
 
-	p.look(1366, 768, "light", "no-preference")
+	p.look(1024, 600, "light", "no-preference")
 	p.visit("#lesson=run-is-not-start")
 	p.press("s")
 	p.await(`document.querySelector("#won")`)
@@ -156,11 +177,10 @@ func TestControls(t *testing.T) {
 func TestLinks(t *testing.T) {
 	p := openCourse(t)
 	p.load("#lesson=attach-restart&part=2")
-	p.press("111111222111l")
-	before, link := p.text(".columns, .picture"), eval[string](p, `document.querySelector("#status input").value`)
-	fragment, ok := strings.CutPrefix(link, p.url)
-	if want := "#lesson=attach-restart&part=2&moves=t:6,a:3,t:2"; !ok || fragment != want {
-		t.Fatalf("the link is %s, want it to end in %s", link, want)
+	p.press("111111222111")
+	before, fragment := p.text(".columns, .picture"), p.link()
+	if want := "#lesson=attach-restart&part=2&moves=t:6,a:3,t:2"; fragment != want {
+		t.Fatalf("the link is %s, want %s", fragment, want)
 	}
 	p.load(fragment)
 	if after := p.text(".columns, .picture"); after != before {
@@ -212,7 +232,7 @@ func TestPictureForTheREADME(t *testing.T) {
 		t.Skip("THREADLIFE_SCREENSHOT=1 redraws docs/images/learn.png")
 	}
 	p := openCourse(t)
-	p.look(1280, 760, "light", "reduce")
+	p.look(1280, 752, "light", "reduce")
 	p.load("#lesson=synchronized-start&moves=b:1,a:4,t:1,a:3")
 	p.screenshot("../../docs/images/learn.png")
 }

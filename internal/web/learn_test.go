@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"example.com/threadlife/check/search"
@@ -15,9 +16,11 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
+var builtCourse = sync.OnceValues(buildCourse)
+
 func course(t *testing.T) []lesson {
 	t.Helper()
-	course, err := buildCourse()
+	course, err := builtCourse()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -74,7 +74,7 @@ class ReportPage {
     fill(this.stage,
       h("header", {}, title, others.length > 1 && h("nav", { "aria-label": "Play on" }, others)),
       !search.board.whole && h("p.notice", { id: "partial" },
-        "This scenario has too many states to embed, so the page holds its witnesses only. You can step along them, but not off them."),
+        "This scenario has too many states to embed, so the page holds its witnesses only, as many as fit. You can step along them, but not off them."),
       view.element);
     view.update();
   }

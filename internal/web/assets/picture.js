@@ -23,13 +23,13 @@ function drawPicture(game) {
     const [life] = inBox("life", name);
     const [pointer] = inBox("pointer", name);
     const object = h("div", {}, record("Thread object", inBox("object", name)), h(".answers", {}, inBox("answer", name).map(cell)));
-    if (!life) return h(".records", {}, object);
+    if (!life) return object;
     const absent = value(life) !== "live" && (value(life) === "none" ? "not allocated" : value(life));
     const set = pointer && value(pointer) === "true";
     const os = inBox("os", name);
     return h(".records", {}, object,
       h(".pointer", { class: set ? (absent ? "dangling" : "set") : "unset", title: terms.eetop },
-        h("code", { class: mark(pointer) }, pointer?.label ?? "eetop", !set && " = 0")),
+        h("code", { class: mark(pointer) }, pointer?.label ?? "eetop", !set && " =\u00a00")),
       h(".natives", {}, record(life.label, inBox("native", name), absent), os.length > 0 && record("OSThread", os, absent)));
   }
 

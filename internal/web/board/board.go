@@ -85,7 +85,7 @@ func (x index[K]) number(key K) (n int, fresh bool) {
 // Whole exports every state of a machine, or returns nil if there are more than limit.
 func Whole(m *sm.Machine, limit int) *Board {
 	b := newBoard(m)
-	for from := 0; from < len(b.nodes); from++ {
+	for from := 0; from < len(b.nodes); from++ { //nolint:intrange // the list grows
 		if len(b.nodes) > limit {
 			return nil
 		}

@@ -58,7 +58,7 @@ var spots = map[string]spot{
 	"vmState": {nativeBox, "state"}, "listed": {nativeBox, "on thread list"}, "attaching": {nativeBox, "attaching"},
 	"exiting": {nativeBox, "exiting"}, "suspended": {nativeBox, "suspended"}, "pendingStop": {nativeBox, "stop pending"},
 	"permit": {nativeBox, "permit"}, "pins": {nativeBox, "pins"},
-	"osState": {osBox, "state"}, "wakeup": {osBox, "notified"},
+	"osState": {osBox, "state"}, "wakeup": {osBox, "wakeup"},
 	"natives": {answerBox, "OS threads bound"}, "runs": {answerBox, "VM calls of run()"},
 	"entries":     {answerBox, "entries in its group"},
 	"constructed": {}, "counted": {}, "findable": {}, "createFault": {}, "spuriousFault": {},
