@@ -90,7 +90,8 @@ type recordLine struct {
 // ReadHistory reads a history. Errors name the file and the line.
 func ReadHistory(file string, r io.Reader) (*History, error) {
 	lines := bufio.NewScanner(asText(r))
-	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	lines.Buffer(nil, maxLineBytes)
+	lines.Split(scanLongLines())
 	var h *History
 	number := 0
 	for lines.Scan() {
@@ -116,6 +117,20 @@ func ReadHistory(file string, r io.Reader) (*History, error) {
 		return nil, fmt.Errorf("%s: the file is empty; a history begins with a header line", file)
 	}
 	return h, nil
+}
+
+// scanLongLines is bufio.ScanLines, but for searching a long line from its start after each read,
+// which takes quadratic time.
+func scanLongLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 // column is where in its line the JSON decoder gave up, or 1 if the fault is the whole line's.

@@ -66,6 +66,7 @@ func (p *scenarioParser) list(closer string, item func()) {
 		if p.peek().text == endOfFile {
 			p.expect(closer)
 		}
+		p.operators = 0
 		item()
 		if next := p.peek().text; next != closer && next != ";" && next != endOfFile && p.ahead(-1).text != "}" {
 			p.expect(endOfLine)

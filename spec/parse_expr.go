@@ -32,6 +32,9 @@ func (p *parser) binary(level int) *Expr {
 		if i < 0 {
 			return e
 		}
+		if p.operators++; p.operators > maxOperators {
+			fail(p.peek().at, "a statement or claim may have at most %d operators", maxOperators)
+		}
 		p.take()
 		p.skipLines()
 		e = &Expr{Op: levels[level][i], Args: []*Expr{e, p.binary(level + 1)}}

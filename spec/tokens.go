@@ -20,6 +20,8 @@ const (
 	endOfLine = "end of line"
 	endOfFile = "end of file"
 	maxDepth  = 32
+	// maxOperators is there because a long chain is not nested, and yet makes a deep tree.
+	maxOperators = 200
 )
 
 type token struct {
@@ -59,10 +61,11 @@ func fail(at scanner.Position, format string, args ...any) {
 
 // parser is a cursor over the tokens of one text.
 type parser struct {
-	tokens  []token
-	next    int
-	depth   int
-	heading []string // the comments before the first token
+	tokens    []token
+	next      int
+	depth     int
+	operators int      // in the statement or claim so far
+	heading   []string // the comments before the first token
 }
 
 func newParser(file, text string) *parser {

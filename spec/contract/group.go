@@ -37,12 +37,13 @@ func (g *group) admit(o *object) {
 	g.sure.add(sure)
 	g.possible.add(possible)
 	for _, r := range o.about[spec.OpStart] {
-		if r == o.born || o.release >= 21 || !o.attached && r.Result == spec.IllegalThreadState || o.attached && o.born.Result == spec.OK && r.Call > o.born.Return {
+		inWindow := o.attached && o.keepsGroupList() && (o.failsToAttach || r.Call <= o.born.Return)
+		if r == o.born || o.release >= 21 || r.Result == spec.IllegalThreadState && !inWindow {
 			continue
 		}
 		// A start() adds its thread before it can fail. The undo is lost if the thread detaches meanwhile.
 		extra := span{r.Call, r.Return}
-		if detach := o.first(spec.OpDetach); detach != nil && detach.Call <= r.Return {
+		if detach := o.first(spec.OpDetach); inWindow && detach != nil && detach.Call <= r.Return {
 			extra.to = spec.Pending
 		}
 		g.inflated = true

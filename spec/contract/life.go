@@ -82,18 +82,8 @@ func (c call) inherits(setter spec.Op, initial spec.Value, anything ...spec.Valu
 func (c call) start() bool {
 	t := c.target
 	switch c.result {
-	case spec.OK, unknown:
-		publish := advance("a thread that this call has bound", listed, running)
-		if c.result == unknown {
-			publish.ways = append(publish.ways, c.giveUp)
-		}
-		c.on(t, c.bind(), publish)
-	case spec.OutOfMemory:
-		if t.Virtual || c.jamVM {
-			c.on(t, c.bind(), rule{"a thread that this call has bound", []func(*state) bool{c.giveUp}, true})
-		} else {
-			c.on(t, when("a new thread", func(s *state) bool { return s.phase == fresh && t.lockable(s, c.actor) }))
-		}
+	case spec.OK, spec.OutOfMemory, unknown:
+		c.on(t, c.launch()...)
 	case spec.IllegalThreadState:
 		c.on(t, when("a thread that has been started or attached", func(s *state) bool {
 			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached && c.vm != spec.JamVMOpenJDK)
@@ -131,13 +121,25 @@ func (c call) bind() rule {
 	})
 }
 
-// giveUp ends a start() that failed after binding. Only Classpath lets it be tried again.
-func (c call) giveUp(s *state) bool {
-	ok := c.jamVM && s.phase == bound || c.target.Virtual && s.phase == listed
-	if s.phase = dead; c.vm == spec.JamVMClasspath {
-		s.phase = fresh
+// launch is the points of a start() that passes the guards, whether it then gets its thread or not.
+func (c call) launch() []rule {
+	const needs = "a thread that this call has bound"
+	t, fails := c.target, c.result == spec.OutOfMemory
+	publish, giveUp := advance(needs, listed, running), advance(needs, bound, dead)
+	if c.vm == spec.JamVMClasspath {
+		giveUp = advance(needs, bound, fresh)
 	}
-	return ok
+	switch {
+	case t.Virtual && c.result != spec.OK:
+		return []rule{c.bind(), publish, advance(needs, running, dead)}
+	case fails && c.jamVM:
+		return []rule{c.bind(), giveUp}
+	case fails:
+		return []rule{when("a new thread", func(s *state) bool { return s.phase == fresh && t.lockable(s, c.actor) })}
+	case c.result == unknown && c.jamVM:
+		publish.ways = append(publish.ways, giveUp.ways...)
+	}
+	return []rule{c.bind(), publish}
 }
 
 func (c call) attach() bool {
