@@ -51,6 +51,7 @@ func TestLayout(t *testing.T) {
 		"attach-race":   explore(t, scenarios.Must("attach-restart"), full, "drop:start.eetop-guard")[:1],
 		"three-threads": explore(t, scenarios.Must("double-start"), full, "unlock:t.monitor@start")[3:4],
 		"by-vm":         explore(t, scenarios.Must("interrupt-before-start"), full),
+		"all-vms":       explore(t, scenarios.Must("dead-means-terminated"), full),
 		"incomplete":    explore(t, scenarios.Must("double-start"), search.Options{NoReduce: true, MaxStates: 20})[:1],
 		"deadlock": explore(t, inline(t, "deadlock", `lock m; lock n
 			actor a { synchronized (m) { synchronized (n) { } } }

@@ -62,7 +62,7 @@ func compare(w io.Writer, results []*search.Result) {
 	claims, broken := &grid{heading: "Claims", blank: "-"}, &grid{heading: "Broken invariants", blank: "no"}
 	outcomes := &grid{heading: "Outcomes", blank: "no"}
 	names, verdicts, states := []string{""}, []string{"Verdict"}, []string{"States"}
-	n, more := len(results), false
+	n := len(results)
 	for i, r := range results {
 		names, verdicts, states = append(names, vm(r)), append(verdicts, string(r.Verdict)), append(states, humanize.Comma(r.States))
 		for _, c := range r.Claims {
@@ -73,10 +73,7 @@ func compare(w io.Writer, results []*search.Result) {
 		}
 	}
 	all := allOutcomes(results)
-	if more = len(all) > maxOutcomes; more {
-		all = all[:maxOutcomes]
-	}
-	for _, o := range all {
+	for _, o := range all[:min(len(all), maxOutcomes)] {
 		for i, r := range results {
 			outcomes.set(r.Machine.Scenario().Describe(o), i, n, has(r, o))
 		}
@@ -94,10 +91,10 @@ func compare(w io.Writer, results []*search.Result) {
 			rows = append(rows, row)
 		}
 	}
-	if more {
-		rows = append(rows, []string{"  and more, which --json lists"})
+	if more := len(all) - maxOutcomes; more > 0 {
+		rows = append(rows, []string{fmt.Sprintf("  and %d more, which --json lists", more)})
 	}
-	Table(w, append(rows, states, verdicts))
+	tableByVM(w, append(rows, states, verdicts))
 	fmt.Fprintln(w)
 	footnotes(w, results, differ)
 }

@@ -40,33 +40,69 @@ func Paragraph(w io.Writer, indent, text string) {
 
 // Table writes rows in aligned columns. The widest column is wrapped to fit the page.
 func Table(w io.Writer, rows [][]string) {
-	var widths []int
+	if len(rows) > 0 {
+		measure(rows).write(w, rows)
+	}
+}
+
+// columns has the width of each column, and says which of them wraps.
+type columns struct {
+	widths []int
+	widest int
+}
+
+const gap = 2
+
+func measure(rows [][]string) columns {
+	widths := []int{0}
 	for _, row := range rows {
 		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
 		for i, cell := range row {
 			widths[i] = max(widths[i], width(cell))
 		}
 	}
-	if len(widths) == 0 {
-		return
-	}
-	total, widest := 2*(len(widths)-1), slices.Index(widths, slices.Max(widths))
+	total, widest := -gap, slices.Index(widths, slices.Max(widths))
 	for _, n := range widths {
-		total += n
+		total += n + gap
 	}
 	widths[widest] = min(widths[widest], max(narrowest, widths[widest]+pageWidth-total))
+	return columns{widths, widest}
+}
+
+func (c columns) write(w io.Writer, rows [][]string) {
 	for _, row := range rows {
-		cells := append(slices.Clone(row), make([]string, len(widths)-len(row))...)
-		for _, piece := range wrapCell(cells[widest], widths[widest]) {
-			cells[widest] = piece
+		cells := append(slices.Clone(row), make([]string, len(c.widths)-len(row))...)
+		for _, piece := range wrapCell(cells[c.widest], c.widths[c.widest]) {
+			cells[c.widest] = piece
 			var line strings.Builder
 			for i, cell := range cells {
-				line.WriteString(pad(cell, widths[i]+1) + " ")
+				line.WriteString(pad(cell, c.widths[i]+gap-1) + " ")
 			}
 			fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 			clear(cells)
 		}
 	}
+}
+
+// maxLevelHeadings is how many VMs' names fit side by side.
+const maxLevelHeadings = 5
+
+// tableByVM writes a table whose first row names the VMs. If there are many, the names go in steps.
+func tableByVM(w io.Writer, rows [][]string) {
+	names, body := rows[0], rows[1:]
+	if len(names)-1 <= maxLevelHeadings {
+		Table(w, rows)
+		return
+	}
+	room := make([]string, len(names)) // for the last name, which has no column to run over
+	room[len(room)-1] = names[len(names)-1]
+	c := measure(append(slices.Clip(body), room))
+	rules := pad("", c.widths[0]+gap)
+	for i := 1; i < len(names); i++ {
+		fmt.Fprintln(w, rules+names[i])
+		rules += pad("│", c.widths[i]+gap)
+	}
+	c.write(w, body)
 }
 
 // wrapCell keeps a cell's indent, and sets the lines after the first further in.

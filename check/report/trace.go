@@ -111,8 +111,12 @@ func (t *timeline) changes(move sm.Move) (locks, fields []string) {
 		}
 	}
 	old, stored := t.m.Cells(t.state), false
+	read, written := accesses(before)
 	for i, cell := range t.m.Cells(move.Next) {
-		if cell != old[i] && !slices.Contains(slices.Concat(before.Holds, after.Holds), sm.Lock(cell.Name)) {
+		if slices.Contains(read, cell.Name) {
+			fields = slices.Insert(fields, 0, "reads "+cell.Name+"="+string(old[i].Value))
+		}
+		if (cell != old[i] || cell.Name == written) && !slices.Contains(slices.Concat(before.Holds, after.Holds), sm.Lock(cell.Name)) {
 			fields = append(fields, cell.Name+"="+string(cell.Value))
 			stored = stored || slices.Contains(t.m.Scenario().Registers, cell.Name)
 		}
@@ -123,6 +127,16 @@ func (t *timeline) changes(move sm.Move) (locks, fields []string) {
 		}
 	}
 	return locks, fields
+}
+
+// accesses names what a step of the scenario's own code reads and writes. A lost update shows only
+// if these are printed even when nothing changes.
+func accesses(at sm.Position) (read []string, written string) {
+	if at.Step != spec.StepAssign && at.Step != spec.StepTest || at.Statement.Expr == nil {
+		return nil, ""
+	}
+	at.Statement.Expr.Walk(func(e *spec.Expr) { read = append(read, e.Name) })
+	return read, at.Statement.Dest
 }
 
 func (t *timeline) watch() {

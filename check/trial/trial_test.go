@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 	"testing"
 
 	"example.com/threadlife/check/linear"
@@ -57,8 +58,11 @@ func TestJudge(t *testing.T) {
 }
 
 func TestAnOutcomeBeyondACutPathIsUndecided(t *testing.T) {
-	s := scenarios.Must("jamvm-attach-restart")
-	odd := make(spec.Outcome, len(s.Observables()))
+	s, err := spec.ParseScenario("restart", strings.NewReader("attached t via jvmti { }; actor a { r = t.start() }"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	odd := spec.Outcome{spec.OK}
 	table, err := trial.Judge(t.Context(), s, spec.JamVMOpenJDK, always(trial.Trial{Outcome: odd}, nil), trial.Options{Trials: 1})
 	if err != nil || table.Verdict != spec.Incomplete {
 		t.Errorf("%+v, %v", table, err)

@@ -34,8 +34,14 @@ func (c call) interrupt() bool {
 	if c.release >= 17 {
 		set = always(func(s *state) { s.interrupted = true })
 	}
+	if c.result == spec.NullPointer {
+		// The constructor has yet to make the lock. From 21 on the flag is set before that is taken.
+		if c.on(c.target, inPhase("a half-built thread", halfBuilt, halfBuilt)); c.release < 21 {
+			return c.vm != spec.JamVMClasspath
+		}
+	}
 	c.on(c.target, set)
-	return c.gave(spec.OK)
+	return c.gave(spec.OK) || c.result == spec.NullPointer
 }
 
 func (c call) interrupted() bool {

@@ -88,7 +88,7 @@ func (o *object) note(r *spec.Record) {
 	switch {
 	case r.Op == spec.OpAttach:
 		o.attached, o.failsToAttach, o.born = true, r.Result == spec.JNIError, r
-	case r.Op == spec.OpStart && !o.attached && (r.Result == spec.OK || o.born == nil && !r.Result.Thrown()):
+	case r.Op == spec.OpStart && !o.attached && mayHaveStarted(r) && (o.born == nil || o.born.Result != spec.OK && r.Result == spec.OK):
 		o.born = r
 	case r.Op == spec.OpNew:
 		o.deferred = true
@@ -102,6 +102,8 @@ func (o *object) note(r *spec.Record) {
 		o.about[r.Op] = append(o.about[r.Op], r)
 	}
 }
+
+func mayHaveStarted(r *spec.Record) bool { return !r.Result.Thrown() || r.Result == spec.ThreadDeath }
 
 // noteOwn records the states that a call can put its caller in.
 func (o *object) noteOwn(r *spec.Record) {

@@ -19,6 +19,7 @@ func attaching() sm.Edit {
 		sm.Step("attach.set-object", "JavaThread::allocate_threadObj", "Point the JavaThread at the object. JVMTI can now return it.").
 			When("declared(jvmti)", "t.findable = true"),
 
+		initFields(),
 		lock("attach.lock-unstarted", "ThreadGroup.addUnstarted", groupMonitor),
 		sm.Step("attach.add-unstarted", "ThreadGroup.addUnstarted", "The constructor counts the thread as unstarted.").Do(addUnstarted),
 		unlock("attach.unlock-unstarted", "ThreadGroup.addUnstarted", groupMonitor),
@@ -45,6 +46,11 @@ func attaching() sm.Edit {
 		unlock("attach.reunlock-threads", "Threads::remove", threadsLock),
 		sm.Step("attach.free", "cleanup_failed_attach_current_thread", "Free the JavaThread. eetop is left dangling.").Do(free),
 	)
+}
+
+func initFields() sm.Line {
+	return sm.Step("attach.init-fields", "Thread.<init>", "The field initializers make the lock that interrupt() takes.").
+		If("t.mayLackLock").Do("t.blockerLock = true")
 }
 
 func construct() sm.Line {

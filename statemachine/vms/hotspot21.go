@@ -38,6 +38,7 @@ func hotspot21() []sm.Edit {
 			sm.Define("t.isDaemon()", held("t.daemon")),
 			sm.Define("t.getPriority()", held("t.priority")),
 		),
+		sm.Change("interrupt sets the flag before it looks for an I/O blocker", sm.MoveAfter("interrupt.check-blocker", "interrupt.unprotect")),
 		sm.Change("stop, suspend and resume are unsupported",
 			answers(spec.UnsupportedOperation, "The method only throws.", spec.OpStop, spec.OpSuspend, spec.OpResume),
 			noPolls(),

@@ -30,6 +30,9 @@ func state() sm.Edit {
 		sm.Field("t.daemon", "declared(daemon) && t.kind != attached"),
 		sm.Field("t.priority", "5"),
 		sm.Field("t.stillborn", "false"),
+		// Only JVMTI can return a thread before its field initializers have run.
+		sm.Define("t.mayLackLock", "t.kind == attached && declared(jvmti) && calls(interrupt)"),
+		sm.Field("t.blockerLock", "!t.mayLackLock"),
 
 		// The JavaThread and its OSThread.
 		sm.Field("t.jt", "t.kind == actor ? live : none"),

@@ -27,6 +27,7 @@ func blocking() sm.Edit {
 			sm.Step("interrupt.set-flag", "os::interrupt", "Set the interrupt flag in the OSThread.").Do("touch t; t.interrupted = true"),
 			interruptWake(),
 		),
+		sm.InsertBefore("interrupt.protect", checkBlocker()),
 		sm.Define("t.isInterrupted()", "t.eetop && t.interrupted"),
 		protected("isInterrupted", "false",
 			sm.Step("isInterrupted.read", "JVM_IsInterrupted", "Read the flag in the OSThread.").Do("touch t; result = t.interrupted"),
@@ -78,6 +79,11 @@ func protected(op spec.Op, without spec.Value, steps ...sm.Line) sm.Edit {
 
 func readEetop(name spec.StepName) sm.Line {
 	return sm.Step(name, "java_lang_Thread::thread", "Read eetop to find the JavaThread.")
+}
+
+func checkBlocker() sm.Line {
+	return sm.Step("interrupt.check-blocker", "Thread.interrupt", "Look for an I/O blocker, under a lock that a half-built thread lacks.").
+		If("t.mayLackLock && t != self").When("!t.blockerLock", "return NullPointerException")
 }
 
 func interruptWake() sm.Line {

@@ -38,6 +38,7 @@ func jamvmOpenJDK() []sm.Edit {
 				unlock("attach.unlock-threads", "initThread", jamvmLock),
 				sm.Step("attach.set-eetop", "initJavaThread", "Allocate the Thread object, and link it to the native thread.").
 					Do("t.eetop = true; t.natives = t.natives + 1; t.daemon = declared(daemon); t.findable = declared(jvmti)"),
+				initFields(),
 				sm.Step("attach.set-group", "Thread.<init>", "The thread's group is set.").Do("t.group = true"),
 				construct(),
 				attachFail().If("failed"),
@@ -129,6 +130,7 @@ func jamvmClasspath() []sm.Edit {
 				unlock("attach.unlock-group", "ThreadGroup.addThread", groupMonitor),
 			),
 		),
+		sm.Change("interrupt takes no lock of the Thread's", sm.Drop("attach.init-fields", "interrupt.check-blocker")),
 		sm.Change("join waits once, with no loop", join("false")),
 	}
 }
