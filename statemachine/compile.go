@@ -1,6 +1,7 @@
 package statemachine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,11 +15,8 @@ func Compile(p *Protocol, s *spec.Scenario) (_ *Machine, err error) {
 		entities: map[string]*entity{}, named: map[string]*variable{}, blocks: map[*spec.Block]*operation{},
 	}
 	defer recoverError(&err, func() string {
-		place := fmt.Sprintf("%s on %s", s.Name, p.name)
-		switch line := m.compiling; {
-		case line != nil && line.source != nil:
-			place += fmt.Sprintf(", line %d", line.source.Line)
-		case line != nil && line.name != "":
+		place := fmt.Sprintf("%s: on %s", m.place(m.statement), p.name)
+		if line := m.compiling; line != nil && line.name != "" && line.source == nil {
 			place += ", step " + string(line.name)
 		}
 		return place
@@ -27,12 +25,21 @@ func Compile(p *Protocol, s *spec.Scenario) (_ *Machine, err error) {
 	for _, p := range m.processes {
 		m.expand(p)
 	}
-	m.compiling = nil
+	m.compiling, m.statement = nil, nil
 	m.narrow()
 	m.addChecks()
 	m.addQuestions()
 	m.layOut()
 	return m, nil
+}
+
+// place says where a statement stands, or only in which file if it is nil.
+func (m *Machine) place(st *spec.Statement) string {
+	file := cmp.Or(m.scenario.File, m.scenario.Name)
+	if st == nil {
+		return file
+	}
+	return fmt.Sprintf("%s:%d:%d", file, st.Line, st.Column)
 }
 
 func (m *Machine) newVariable(name string, r role, owner *entity, initial spec.Value) *variable {
@@ -55,6 +62,9 @@ func (m *Machine) threads() (threads []*entity) {
 	return threads
 }
 
+// calls(groupWait) asks whether a statement waits on the group.
+const groupWait spec.Op = "groupWait"
+
 func (m *Machine) declare() {
 	add := func(name string, t *spec.Thread) *entity {
 		m.entities[name] = &entity{name: name, thread: t, cells: map[string]*term{}}
@@ -63,6 +73,9 @@ func (m *Machine) declare() {
 	m.scenario.Walk(func(st *spec.Statement) {
 		if st.Kind == spec.Invoke {
 			m.called = include(m.called, st.Call.Op)
+		}
+		if st.Call.Op == spec.OpWait && spec.Value(st.Call.Target) == spec.Group {
+			m.called = include(m.called, groupWait)
 		}
 	})
 	for i, t := range m.scenario.Threads {
@@ -132,8 +145,8 @@ func (m *Machine) addQuestions() {
 	for i, c := range m.claims {
 		if c.Kind != spec.Violates {
 			m.claimed[i] = simplify(truth(s.term(c.Expr)))
-		} else if !slices.ContainsFunc(append(spec.Invariants(), m.invariants...), func(inv spec.Invariant) bool { return inv.Name == c.Invariant }) {
-			refuse("%q names no invariant", c.Text)
+		} else if known := invariantNames(append(spec.Invariants(), m.invariants...)); !slices.Contains(known, c.Invariant) {
+			refuse("%q names no invariant%s", c.Text, spec.Suggest(c.Invariant, known))
 		}
 		if c.Kind == spec.Reachable || c.Kind == spec.Invariably {
 			m.watched = append(m.watched, i)

@@ -1,6 +1,7 @@
 package statemachine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func Initially(name string, initial spec.Formula) Edit {
 		scope, short, _ := strings.Cut(name, ".")
 		f := p.field(scope, short)
 		if f == nil {
-			return fmt.Errorf("unknown field %s", name)
+			return p.unknownField(name)
 		}
 		f.initial = initial
 		return nil
@@ -89,7 +90,7 @@ func Waive(name spec.InvariantName) Edit {
 	return Edit{func(p *Protocol) error {
 		i := slices.IndexFunc(p.invariants, func(inv spec.Invariant) bool { return inv.Name == name })
 		if i < 0 {
-			return fmt.Errorf("unknown invariant %s", name)
+			return fmt.Errorf("unknown invariant %s%s", name, spec.Suggest(name, invariantNames(p.invariants)))
 		}
 		p.invariants = slices.Delete(p.invariants, i, i+1)
 		return nil
@@ -141,16 +142,21 @@ func find(op []slot, name spec.StepName) int {
 	return slices.IndexFunc(op, func(s slot) bool { return name != "" && s.line.name == name && !s.dropped })
 }
 
+// stepsLike suggests the nearest step, or else lists those that the name could have meant.
 func (p *Protocol) stepsLike(name spec.StepName) string {
 	prefix, _, _ := strings.Cut(string(name), ".")
-	var names []string
-	for _, l := range p.Lines(prefix) {
-		names = append(names, string(l.name))
+	var all, siblings []string
+	for _, op := range p.Operations() {
+		for _, l := range p.Lines(op) {
+			if all = append(all, string(l.name)); op == prefix {
+				siblings = append(siblings, string(l.name))
+			}
+		}
 	}
-	if len(names) == 0 {
-		return "; the operations are " + strings.Join(p.Operations(), ", ")
+	if len(siblings) == 0 {
+		return cmp.Or(spec.Suggest(string(name), all), "; the operations are "+strings.Join(p.Operations(), ", "))
 	}
-	return "; " + prefix + " has " + strings.Join(names, ", ")
+	return cmp.Or(spec.Suggest(string(name), all), "; "+prefix+" has "+strings.Join(siblings, ", "))
 }
 
 // InsertBefore adds lines before a step. A goto to that step skips them.
@@ -183,12 +189,22 @@ func Drop(steps ...spec.StepName) Edit {
 	return Together(edits...)
 }
 
+func noSibling(op []slot, missing, of spec.StepName) error {
+	var siblings []spec.StepName
+	for _, s := range op {
+		if !s.dropped && s.line.name != of {
+			siblings = append(siblings, s.line.name)
+		}
+	}
+	return fmt.Errorf("%q is not another step of the operation that has %s%s", missing, of, spec.Suggest(missing, siblings))
+}
+
 // Swap exchanges two steps of one operation. A goto keeps its place, not its step.
 func Swap(a, b spec.StepName) Edit {
 	return at(a, func(op []slot, i int) ([]slot, error) {
 		j := find(op, b)
 		if j < 0 || i == j {
-			return op, fmt.Errorf("%q is not another step of the operation that has %s", b, a)
+			return op, noSibling(op, b, a)
 		}
 		op[i].line, op[j].line = op[j].line, op[i].line
 		return op, nil
@@ -202,7 +218,7 @@ func MoveAfter(step, anchor spec.StepName) Edit {
 		op = slices.Delete(op, i, i+1)
 		j := find(op, anchor)
 		if j < 0 {
-			return op, fmt.Errorf("%q is not another step of the operation that has %s", anchor, step)
+			return op, noSibling(op, anchor, step)
 		}
 		return slices.Insert(op, j+1, moved), nil
 	})
@@ -213,7 +229,8 @@ func Unlock(lock Lock, operation string) Edit {
 	return Edit{func(p *Protocol) error {
 		op, known := p.operations[operation]
 		if !known {
-			return fmt.Errorf("no operation is named %q; the operations are %s", operation, strings.Join(p.Operations(), ", "))
+			return fmt.Errorf("no operation is named %q%s", operation,
+				cmp.Or(spec.Suggest(operation, p.Operations()), "; the operations are "+strings.Join(p.Operations(), ", ")))
 		}
 		op = slices.Clone(op)
 		var taken []Lock
@@ -228,7 +245,7 @@ func Unlock(lock Lock, operation string) Edit {
 			}
 		}
 		if !slices.Contains(taken, lock) {
-			return fmt.Errorf("%s does not take %q; it takes %q", operation, lock, taken)
+			return fmt.Errorf("%s does not take %q; it takes %q%s", operation, lock, taken, spec.Suggest(lock, taken))
 		}
 		p.operations[operation] = op
 		return nil

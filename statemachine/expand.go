@@ -29,6 +29,7 @@ type node struct {
 	call      spec.Call
 	held      []*variable
 	wants     *variable
+	awaits    *term
 	out       []*transition
 }
 
@@ -152,7 +153,7 @@ func (m *Machine) expand(p *process) {
 	} else if p.thread.Kind == spec.Actor && m.protocol.parsed[life] == nil {
 		life = bodyOp
 	}
-	m.compiling = nil
+	m.compiling, m.statement = nil, nil
 	first := m.walkFrom(p, cursor{})
 	first.enter(m.operation(life, p.entity), p.entity, spec.None)
 	arrive(first)
@@ -164,8 +165,8 @@ func (m *Machine) expand(p *process) {
 		if p.nodes[i].line == nil {
 			continue
 		}
-		m.compiling = p.nodes[i].line
-		for _, w := range m.ways(p, cursors[i]) {
+		m.compiling, m.statement = p.nodes[i].line, p.nodes[i].source
+		for _, w := range m.ways(p.nodes[i], cursors[i]) {
 			w.from, w.to = p.nodes[i], arrive(w)
 			w.from.out = append(w.from.out, w.transition)
 		}
@@ -211,8 +212,8 @@ func newNode(w *walk) *node {
 var nothing = &transition{guard: always}
 
 // ways takes the step under a cursor in each way that it can be taken.
-func (m *Machine) ways(p *process, c cursor) (walks []*walk) {
-	line := c.line()
+func (m *Machine) ways(n *node, c cursor) (walks []*walk) {
+	p, line := n.process, n.line
 	before := (&walk{c, nothing, p, m}).scope()
 	begin := func(guard *term, choice spec.Choice) *walk {
 		w := m.walkFrom(p, c)
@@ -235,7 +236,8 @@ func (m *Machine) ways(p *process, c cursor) (walks []*walk) {
 		w.run(s, code)
 	}
 
-	rest := truth(before.term(line.await))
+	n.awaits = truth(before.term(line.await))
+	rest := n.awaits
 	if line.locks != "" {
 		busy := truth(read(before.lock(line.locks)))
 		owner, name, _ := strings.Cut(string(line.locks), ".")

@@ -56,13 +56,7 @@ func (m *Machine) Position(s State, actor string) Position {
 	case n.wants != nil && read(n.wants).holds(s):
 		p.WaitsFor = fmt.Sprintf("%s, which %s holds", n.wants.name, m.holder(s, n.wants))
 	default:
-		awaited := never
-		for _, t := range n.out {
-			if !t.optional() {
-				awaited = or(awaited, t.guard)
-			}
-		}
-		p.WaitsFor = m.describeWait(s, awaited)
+		p.WaitsFor = m.describeWait(s, simplify(n.awaits))
 	}
 	return p
 }

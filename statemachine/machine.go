@@ -39,6 +39,7 @@ type Machine struct {
 	// Used while compiling.
 	blocks    map[*spec.Block]*operation
 	compiling *instruction
+	statement *spec.Statement
 	positions int
 }
 
@@ -143,7 +144,7 @@ func (m *Machine) appendMoves(moves []Move, p *process, s State) []Move {
 			}
 		}
 		if st := t.from.line.source; slices.Contains(move.Breaks, ValueRange) {
-			move.Err = fmt.Errorf("%s:%d: a value leaves 0 to 255 in %q", m.scenario.File, st.Line, st.Text)
+			move.Err = fmt.Errorf("%s: a value leaves 0 to 255 in %q", m.place(st), st.Text)
 		}
 		for _, r := range t.returns {
 			move.Returns = append(move.Returns, Return{r.call, r.result.eval(s)})

@@ -35,6 +35,30 @@ func TestFollowSaysWhyAStepCannotHappen(t *testing.T) {
 	}
 }
 
+func TestAWaitNamesOnlyWhatCanEndIt(t *testing.T) {
+	m := compile(t, "thread t { }; actor a { t.start() }")
+	s := m.Initial()
+	for m.Position(s, "t").Step != "child.await-parent" {
+		s = m.Moves(s)[0].Next
+	}
+	if got := m.Position(s, "t").WaitsFor; got != "a change to t.wakeup (now false)" {
+		t.Error(got)
+	}
+}
+
+func TestErrorsNameTheirPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"thread t {\n  t.run() }":             "test.threads:2:3: on hotspot8, step run.body: body-t calls itself",
+		"virtual thread t { }":                `test.threads: on hotspot8: the protocol has no operation "virtual", which t needs`,
+		"thread t { }; reachable t.etop == 1": `t has no field etop; did you mean "eetop"?`,
+		"thread t { }; violates progres":      `did you mean "progress"?`,
+	} {
+		if _, err := vms.Compile(parse(t, text), spec.HotSpot8); !strings.HasSuffix(fmt.Sprint(err), want) {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}
+
 // repeat joins n copies of a text, with each one's number for # and the next for @.
 func repeat(n int, format string) string {
 	var text strings.Builder

@@ -201,7 +201,7 @@ func (c *checker) line(l Line, slots []slot) instruction {
 	case l.locks != "" && (len(l.branches) > 0 || l.unlocks != ""):
 		c.fail("a step that takes a lock does nothing else")
 	case l.kind == callLine && !known && !slices.Contains([]string{bodyOp, ownHandlerOp, groupHandlerOp, defaultHandlerOp}, l.callee):
-		c.fail("it calls the unknown operation %q", l.callee)
+		c.fail("it calls the unknown operation %q%s", l.callee, spec.Suggest(l.callee, c.Operations()))
 	case l.on != "" && l.on != "self" && l.on != "group":
 		c.fail("On takes self or group, not %q", l.on)
 	}
@@ -231,7 +231,7 @@ func (c *checker) action(statement string, slots []slot) action {
 	if scope, short, dotted := strings.Cut(name, "."); !assigns {
 		c.fail("%q is not an assignment, goto, return, touch or halt", statement)
 	} else if dotted && c.field(scope, short) == nil {
-		c.fail("unknown field %s", name)
+		c.fail("%w", c.unknownField(name))
 	} else if !dotted && (c.isConstant(name) || isScope(name) || isGiven(name)) {
 		c.fail("%s cannot be assigned", name)
 	}
@@ -290,7 +290,7 @@ func (p *Protocol) checkNames(e *spec.Expr, locals []string) error {
 	switch {
 	case e.Op == spec.Name && dotted:
 		if p.field(scope, short) == nil && (short != "kind" || !isThreadScope(scope)) {
-			return fmt.Errorf("unknown field %s", e.Name)
+			return p.unknownField(e.Name)
 		}
 	case e.Op == spec.Name:
 		if !p.isConstant(scope) && !isScope(scope) && !isGiven(scope) && !slices.Contains(locals, scope) {

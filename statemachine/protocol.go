@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/threadlife/spec"
 )
@@ -170,6 +171,24 @@ func (p *Protocol) field(scope, name string) *field {
 		return nil
 	}
 	return &p.fields[i]
+}
+
+func (p *Protocol) unknownField(name string) error {
+	scope, _, _ := strings.Cut(name, ".")
+	var known []string
+	for _, f := range p.fields {
+		if p.field(scope, f.name) != nil {
+			known = append(known, scope+"."+f.name)
+		}
+	}
+	return fmt.Errorf("unknown field %s%s", name, spec.Suggest(name, known))
+}
+
+func invariantNames(invariants []spec.Invariant) (names []spec.InvariantName) {
+	for _, inv := range invariants {
+		names = append(names, inv.Name)
+	}
+	return names
 }
 
 // isThreadScope reports whether a formula's prefix stands for a thread.

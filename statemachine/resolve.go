@@ -2,6 +2,7 @@ package statemachine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -221,7 +222,7 @@ func (s scope) cell(name string) *term {
 	prefix, short, _ := strings.Cut(name, ".")
 	e := s.entity(prefix)
 	if e.cells[short] == nil {
-		refuse("%s has no field %s", e.name, short)
+		refuse("%s has no field %s%s", e.name, short, spec.Suggest(short, slices.Collect(maps.Keys(e.cells))))
 	}
 	return e.cells[short]
 }

@@ -220,7 +220,7 @@ func (w *walk) settle() {
 			continue
 		}
 		line, s := w.line(), w.scope()
-		w.m.compiling = line
+		w.m.compiling, w.m.statement = line, cmp.Or(line.source, w.m.statement)
 		switch {
 		case line.dropped || s.known(line.only) != spec.True:
 			w.top().at++

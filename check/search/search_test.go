@@ -210,7 +210,7 @@ func TestArithmeticNeverWraps(t *testing.T) {
 		"r = Thread.yield(); x = r; x = x -1": "x = x -1",
 	} {
 		r, _ := bothWays(t, compile(t, "var x = 250\nactor a {\n"+body+"\n}"))
-		switch want := fmt.Sprintf("test.threads:3: a value leaves 0 to 255 in %q", culprit); {
+		switch want := fmt.Sprintf("test.threads:3:%d: a value leaves 0 to 255 in %q", 1+strings.Index(body, culprit), culprit); {
 		case culprit == "" && (r.Err != nil || r.Verdict != spec.Pass):
 			t.Errorf("%s: %s, %v", body, r.Verdict, r.Err)
 		case culprit != "" && (fmt.Sprint(r.Err) != want || r.Verdict != spec.Incomplete || r.Stopped != "error"):
