@@ -210,7 +210,10 @@ func TestDamagedProgressIsIgnored(t *testing.T) {
 	p.load("")
 	p.do(chromedp.Evaluate[chromedp.Void](`localStorage.setItem(progressKey, "{not json")`))
 	p.load("#lesson=run-is-not-start")
-	p.press("@@@")
+	p.press("22")
+	p.want("#status", "Read count.")
+	p.want(".hue1 .next", "Write count.")
+	p.press("22")
 	p.want(".brief .done", "Part 1")
 }
 

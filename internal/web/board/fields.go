@@ -60,7 +60,7 @@ var spots = map[string]spot{
 	"permit": {nativeBox, "permit"}, "pins": {nativeBox, "pins"},
 	"osState": {osBox, "state"}, "wakeup": {osBox, "wakeup"},
 	"natives": {answerBox, "OS threads bound"}, "runs": {answerBox, "VM calls of run()"},
-	"entries":     {answerBox, "entries in its group"},
+	"entries":     {answerBox, "group entries"},
 	"constructed": {}, "counted": {}, "findable": {}, "createFault": {}, "spuriousFault": {},
 }
 

@@ -11,7 +11,7 @@ var runIsNotStart = Lesson{"run-is-not-start", "run() is not start()", "Which th
 	Setup: on(spec.HotSpot21, `
 		var count = 0
 		thread t { count = count + 1 }
-		actor main { t.run(); state = t.getState() }`),
+		actor main { t.run(); state = t.getState(); t.start() }`),
 	Intro: `You are the scheduler. Each column is a thread, and its marked row is the step that it takes next.
 		Press Step under [main], and watch the picture.`,
 	Goal:    "Raise [count] to 1 and have [main] find [t] still NEW.",
