@@ -197,8 +197,11 @@ func (l *lowering) synchronized(st *spec.Statement) {
 	outer := l.unwind
 	l.unwind = nil
 	l.block(st.Body)
+	// A thread that is suspended by now keeps the monitor.
+	l.source = st
+	l.poll()
 	l.land(l.unwind...)
-	l.unwind, l.source = outer, st
+	l.unwind = outer
 	l.call(spec.Call{Op: spec.OpMonitorExit, Target: st.Call.Target}, "", found)
 	l.leaveIfThrown()
 }

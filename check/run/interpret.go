@@ -90,10 +90,10 @@ func (f *frame) lap() {
 
 func (f *frame) synchronized(st *spec.Statement) spec.Value {
 	if !f.find(st.Call) {
-		return f.block(st.Body)
+		return f.interpret(st.Body)
 	}
 	f.call(st.Call)
-	thrown := f.block(st.Body)
+	thrown := f.interpret(st.Body)
 	f.call(spec.Call{Op: spec.OpMonitorExit, Target: st.Call.Target})
 	return thrown
 }
