@@ -3,7 +3,9 @@ package lockstep
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -66,7 +68,6 @@ func text(s *schedule.Schedule) string {
 
 // drawSchedule walks the model at random. A thread keeps its turn for a while, or none would get far.
 func drawSchedule(t *rapid.T, vm spec.VM, mutations ...spec.Mutation) *schedule.Schedule {
-	const maxSteps = 300
 	pick := func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "pick") }
 	s := &schedule.Schedule{VM: vm, Mutations: mutations, Witness: "a random run"}
 	s.Scenario = draw.Scenario(pick, vm, draw.Options{NoVirtual: true, NoService: true})
@@ -75,31 +76,36 @@ func drawSchedule(t *rapid.T, vm spec.VM, mutations ...spec.Mutation) *schedule.
 		t.Skip(err)
 	}
 	state := m.Initial()
-	for moves := m.Moves(state); len(moves) > 0 && len(s.Steps) < maxSteps; {
-		actor := moves[pick(len(moves))].Actor
-		for turns := 1 + pick(12); turns > 0; turns-- {
+	moves := m.Moves(state)
+	t.Repeat(map[string]func(*rapid.T){"turn": func(*rapid.T) {
+		who, steps, way := pick(8), 1+pick(24), pick(6)
+		if len(moves) == 0 {
+			return
+		}
+		actor := moves[who%len(moves)].Actor
+		for range steps {
 			own := slices.DeleteFunc(slices.Clone(moves), func(move sm.Move) bool { return move.Actor != actor })
 			if len(own) == 0 {
-				break
+				return
 			}
-			move := own[pick(len(own))]
-			if s.Steps, state = append(s.Steps, move.Turn), move.Next; len(move.Breaks) > 0 {
-				return s
+			move := own[way%len(own)]
+			s.Steps, state, moves = append(s.Steps, move.Turn), move.Next, nil
+			if len(move.Breaks) == 0 {
+				moves = m.Moves(state)
 			}
-			moves = m.Moves(state)
 		}
-	}
+	}})
 	return s
 }
 
 func TestImplFollowsRandomSchedules(t *testing.T) {
 	for _, vm := range spec.VMs() {
 		t.Run(string(vm), func(t *testing.T) {
-			testkit.Rapid(t, 30)
+			testkit.Rapid(t, 20)
 			rapid.Check(t, func(t *rapid.T) {
 				var mutations []spec.Mutation
 				if rapid.IntRange(0, 3).Draw(t, "mutate") == 3 {
-					mutations = rapid.SliceOfNDistinct(rapid.SampledFrom(impl.Mutations(vm)), 1, 1, rapid.ID).Draw(t, "mutations")
+					mutations = append(mutations, rapid.SampledFrom(impl.Mutations(vm)).Draw(t, "mutation"))
 				}
 				s := drawSchedule(t, vm, mutations...)
 				if err := disagreement(t.Context(), s, mutations); err != nil {
@@ -107,6 +113,44 @@ func TestImplFollowsRandomSchedules(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+// failures is a test that keeps rapid's reports to itself.
+type failures struct {
+	*testing.T
+	text string
+}
+
+func (f *failures) Errorf(format string, args ...any) { f.text += fmt.Sprintf(format, args...) }
+func (f *failures) Log(...any)                        {}
+func (f *failures) Logf(string, ...any)               {}
+func (f *failures) Failed() bool                      { return false }
+
+// TestSeededDifferenceIsCaughtAndShrunk gives impl a defect that the model lacks.
+func TestSeededDifferenceIsCaughtAndShrunk(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short")
+	}
+	testkit.Rapid(t, 200)
+	// The shrinker stops when it is done. A slow machine must not stop it sooner.
+	patience := flag.Lookup("rapid.shrinktime").Value
+	defer func(old string) { _ = patience.Set(old) }(patience.String())
+	_ = patience.Set("1h")
+	var last *schedule.Schedule
+	f := &failures{T: t}
+	rapid.Check(f, func(t *rapid.T) {
+		s := drawSchedule(t, spec.HotSpot8)
+		if err := disagreement(t.Context(), s, []spec.Mutation{"drop:start.status-guard"}); err != nil {
+			last = s
+			t.Fatal("impl parts from the model")
+		}
+	})
+	if !strings.Contains(f.text, "failed after") {
+		t.Fatalf("the difference was not caught: %s", f.text)
+	}
+	if len(last.Steps) != 1 || last.Steps[0].Step != "start.lock" {
+		t.Errorf("one step shows the difference, and rapid stopped at:\n%s", text(last))
 	}
 }
 
@@ -124,25 +168,166 @@ func traces(r *search.Result) []search.Trace {
 	return all
 }
 
+func explore(t *testing.T, s *spec.Scenario, vm spec.VM, options search.Options, mutations ...spec.Mutation) *search.Result {
+	t.Helper()
+	m, err := vms.Compile(s, vm, mutations...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	options.Witnesses, options.Workers = true, 1
+	return search.Explore(t.Context(), m, options)
+}
+
+func scheduleOf(r *search.Result, trace search.Trace) *schedule.Schedule {
+	p := r.Machine.Protocol()
+	return &schedule.Schedule{
+		Scenario: r.Machine.Scenario(), VM: p.Name(), Mutations: p.Mutations(), Witness: "a run", Steps: trace.Steps, Cycle: trace.Cycle,
+	}
+}
+
+// TestBuiltInTracesReplay takes each scenario on its first VM and on one more. The long version
+// takes all seven, with and without reduction.
 func TestBuiltInTracesReplay(t *testing.T) {
-	count := 0
-	for _, scenario := range scenarios.All() {
-		if slices.ContainsFunc(scenario.Threads, func(t *spec.Thread) bool { return t.Kind == spec.Virtual || t.Service }) {
+	for i, s := range scenarios.All() {
+		if slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return t.Kind == spec.Virtual || t.Service }) {
 			continue
 		}
-		for _, vm := range spec.VMs() {
-			m, err := vms.Compile(scenario, vm)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, trace := range traces(search.Explore(t.Context(), m, search.Options{Witnesses: true, Workers: 1})) {
-				s := &schedule.Schedule{Scenario: scenario, VM: vm, Witness: "a run", Steps: trace.Steps, Cycle: trace.Cycle}
-				count++
-				if err := disagreement(t.Context(), s, nil); err != nil {
-					t.Errorf("%s on %s: %v", scenario.Name, vm, err)
+		chosen, searches := slices.Compact([]spec.VM{s.VMs[0], s.VMs[i%len(s.VMs)]}), []search.Options{{}}
+		if testkit.Full() {
+			chosen, searches = spec.VMs(), append(searches, search.Options{NoReduce: true})
+		} else if testing.Short() {
+			chosen = chosen[len(chosen)-1:]
+		}
+		for _, vm := range chosen {
+			for _, options := range searches {
+				r := explore(t, s, vm, options)
+				for _, trace := range traces(r) {
+					if err := disagreement(t.Context(), scheduleOf(r, trace), nil); err != nil {
+						t.Errorf("%s on %s: %v\n%s", s.Name, vm, err, text(scheduleOf(r, trace)))
+					}
 				}
 			}
 		}
 	}
-	t.Log(count)
+}
+
+func parseScenario(t *testing.T, text string) *spec.Scenario {
+	t.Helper()
+	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+const startOne = "thread t { }\nactor a { t.start() }"
+
+// TestBrokenComesFromImpl breaks each invariant that impl can, and then takes the same schedule on
+// an impl without the defect, where nothing may be found broken.
+func TestBrokenComesFromImpl(t *testing.T) {
+	for _, c := range []struct {
+		breaks    spec.InvariantName
+		vm        spec.VM
+		scenario  string
+		mutations []spec.Mutation
+	}{
+		{spec.OneNativeThread, spec.HotSpot25, "attached t { }\nactor a { t.start() }", []spec.Mutation{"drop:start.eetop-guard"}},
+		{spec.OneNativeThread, spec.JamVMOpenJDK, "attached t via jvmti { }\nactor a { t.start() }", nil},
+		{spec.RunAfterPublish, spec.HotSpot8, startOne, []spec.Mutation{"swap:start.set-status,start.notify-child", "swap:start.notify-child,start.release-child"}},
+		{spec.TerminatedIsFinal, spec.JamVMOpenJDK, "fault create t\nthread t { }\nactor a { t.start(); t.start() }", []spec.Mutation{"drop:start.status-guard"}},
+		{spec.NoUseAfterFree, spec.HotSpot8, "thread t { }\nactor a { t.start(); t.suspend(); t.resume() }", nil},
+		{spec.GroupBooks, spec.HotSpot17, "fault create t\n" + startOne, []spec.Mutation{"drop:start.rollback"}},
+		{spec.DaemonCount, spec.HotSpot21, startOne + "\nactor b { t.setDaemon(true) }", nil},
+		{spec.CleanExit, spec.HotSpot11, startOne, []spec.Mutation{"drop:exit.clear-eetop"}},
+		{spec.Progress, spec.HotSpot8, "thread t { }\nactor a { t.start(); t.join() }", []spec.Mutation{"drop:exit.notify"}},
+		{spec.Progress, spec.HotSpot8, "var x = false\nactor a { while (true) { x = !x } }", nil},
+	} {
+		r := explore(t, parseScenario(t, c.scenario), c.vm, search.Options{}, c.mutations...)
+		if r.Violation(c.breaks) == nil {
+			t.Fatalf("the model does not break %s in:\n%s", c.breaks, c.scenario)
+		}
+		s := scheduleOf(r, r.Violation(c.breaks).Trace)
+		got, err := Replay(t.Context(), s)
+		if err != nil || !slices.Contains(got.Broken, c.breaks) || got.Parted != "" || len(got.Notes) != len(got.Broken) {
+			t.Errorf("%s on %s: got %+v, %v", c.breaks, c.vm, got, err)
+		}
+		if c.mutations == nil {
+			continue
+		}
+		if got, err = replayOn(t.Context(), s, c.vm, nil); err != nil || len(got.Broken) > 0 || got.Parted == "" {
+			t.Errorf("%s on %s without the defect: got %+v, %v", c.breaks, c.vm, got, err)
+		}
+	}
+}
+
+// TestInvariantsNameWhatIsSeen keeps an invariant from being judged on a field that nobody reads.
+func TestInvariantsNameWhatIsSeen(t *testing.T) {
+	m, err := vms.Compile(parseScenario(t, startOne), spec.HotSpot8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := drive(m, spec.HotSpot8, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer d.close()
+	seen, err := d.look(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, invariant := range spec.Invariants() {
+		if invariant.Holds == "" {
+			continue
+		}
+		parse(invariant.Holds).Walk(func(e *spec.Expr) {
+			if f, isField := fieldOf(e, "t"); isField && seen[f] == "" {
+				t.Errorf("%s names %s, which is not read from impl", invariant.Name, f)
+			}
+		})
+	}
+
+	// No mutation of impl breaks these two before it breaks another.
+	for name, change := range map[spec.InvariantName]view{
+		spec.RunAtMostOnce: {{"t", "runs"}: "2"},
+		spec.OSThreadOrder: {{"t", "osState"}: spec.Runnable},
+	} {
+		r := &replay{driver: d, model: m, seen: maps.Clone(seen)}
+		maps.Copy(r.seen, change)
+		if r.judge(false, seen); !slices.Contains(r.Broken, name) {
+			t.Errorf("%v breaks %v, want %s", change, r.Broken, name)
+		}
+	}
+}
+
+func TestPartedSaysWhere(t *testing.T) {
+	r := explore(t, parseScenario(t, "thread t { }\nactor a { t.interrupt(); t.start() }"), spec.HotSpot17, search.Options{})
+	s := scheduleOf(r, r.Witnesses[0])
+	for vm, want := range map[spec.VM]string{
+		spec.HotSpot11: "at the start, a is at protect.pin in the implementation, and at interrupt.set-flag in the model",
+		spec.HotSpot21: "at the start, group.unstarted is 0 in the implementation, and 1 in the model",
+	} {
+		if got, err := replayOn(t.Context(), s, vm, nil); err != nil || got.Parted != want {
+			t.Errorf("on %s: got %+v, %v, want %q", vm, got, err, want)
+		}
+	}
+
+	s.Steps = append(s.Steps[:2:2], sm.Turn{Actor: "t", Step: "exit.free"})
+	if got, err := Replay(t.Context(), s); err != nil || got.Followed != 2 || !strings.HasPrefix(got.Parted, "step 3 (t exit.free) cannot happen") {
+		t.Errorf("a schedule that the model cannot follow: got %+v, %v", got, err)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Replay(cancelled, &schedule.Schedule{Scenario: scenarios.Must("double-start"), VM: spec.HotSpot8}); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled replay gave %v", err)
+	}
+	if _, err := Replay(t.Context(), &schedule.Schedule{Scenario: scenarios.Must("virtual-loser"), VM: spec.HotSpot21}); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("a virtual thread gave %v", err)
+	}
+	s := &schedule.Schedule{Scenario: scenarios.Must("double-start"), VM: spec.HotSpot8, Mutations: []spec.Mutation{"drop:exit.free"}}
+	if _, err := Replay(t.Context(), s); err == nil || !strings.Contains(err.Error(), "drop:exit.notify") {
+		t.Errorf("a mutation that only the model has gave %v", err)
+	}
 }

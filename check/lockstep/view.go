@@ -137,7 +137,9 @@ func (d *driver) readNative(name string, set func(string, spec.Value)) {
 	set("usedAfterFree", spec.Bool(s.UsedAfterFree))
 	set("osState", s.OSState.Value())
 	set("vmState", s.VMState.Value())
-	set("listed", spec.Bool(s.Listed))
+	// A second OS thread is listed before it is bound, on some VMs.
+	lists := func(e *impl.Env) bool { return e.Name() == name && e.Snapshot().Listed }
+	set("listed", spec.Bool(s.Listed || slices.ContainsFunc(d.trial.VM.Envs(), lists)))
 	set("attaching", spec.Bool(s.Attaching))
 	set("exiting", spec.Bool(s.Exiting))
 	set("suspended", spec.Bool(s.Suspended))
