@@ -29,7 +29,7 @@ func (vm *VM) Attach(options AttachOptions, run Runnable) error {
 		if vm.jamvm {
 			attach = e.attachToJamVM
 		}
-		if !attach(g, options.Daemon) {
+		if e.thread.raw.Store(true); !attach(g, options.Daemon) {
 			return ErrAttach
 		}
 		e.exit(run(e))
@@ -118,6 +118,10 @@ func (e *Env) enlist(daemon bool) {
 
 // construct runs the Thread's constructor on the thread itself, and reports whether it returned.
 func (e *Env) construct(g *Group) bool {
+	if !e.vm.classpath {
+		e.At("attach.init-fields")
+	}
+	e.thread.raw.Store(false)
 	switch {
 	case e.vm.holder:
 		e.At("attach.set-holder")

@@ -46,8 +46,7 @@ func ExampleThread_Interrupt() {
 				fmt.Println(name, e.Sleep(time.Millisecond))
 				return nil
 			})
-			sleeper.Interrupt(main)
-			return errors.Join(sleeper.Start(main), sleeper.Join(main))
+			return errors.Join(sleeper.Interrupt(main), sleeper.Start(main), sleeper.Join(main))
 		})
 		vm.Close()
 	}

@@ -311,7 +311,7 @@ func stressRound(t *testing.T, e *impl.Env, group *impl.Group, m *impl.Monitor, 
 	must(t, rival.Start(e))
 	ownErr := worker.Start(e)
 	for _, other := range append(group.Enumerate(e), e.AllThreads()...) {
-		other.Interrupt(e)
+		_ = other.Interrupt(e) // JamVM lists threads that are half built
 		other.Unpark(e)
 	}
 	runtime.Gosched()

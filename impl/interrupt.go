@@ -9,12 +9,39 @@ import (
 
 // Interrupt sets the thread's flag, and ends its sleep, wait, join or park. Before HotSpot 17 the
 // flag lives in the native thread, so an interrupt is lost on a thread that is not alive.
-func (t *Thread) Interrupt(e *Env) {
+//
+// It fails only on an attaching thread whose constructor has not begun, with [ErrNullPointer].
+func (t *Thread) Interrupt(e *Env) error {
+	if t.vm.holder {
+		if !t.interrupt(e) {
+			return nil
+		}
+		return t.checkBlocker(e)
+	}
+	err := t.checkBlocker(e)
+	if err == nil {
+		t.interrupt(e)
+	}
+	return err
+}
+
+// checkBlocker is where the JDK takes a lock of the Thread's to look for blocked I/O.
+func (t *Thread) checkBlocker(e *Env) error {
+	if t == e.thread || t.vm.classpath {
+		return nil
+	}
+	if e.pass(Point{Env: e, Step: "interrupt.check-blocker", Target: t}); t.raw.Load() {
+		return ErrNullPointer
+	}
+	return nil
+}
+
+func (t *Thread) interrupt(e *Env) (alive bool) {
 	if t.vm.flagInThread {
 		e.At("interrupt.set-flag")
 		t.interrupted.Store(true)
 	}
-	e.withNative(t, func(native *Env) {
+	return e.withNative(t, func(native *Env) {
 		if !t.vm.flagInThread {
 			e.At("interrupt.set-flag")
 			native.touch()

@@ -123,7 +123,7 @@ var errNoThread = fmt.Errorf("%w: unable to create native thread", ErrOutOfMemor
 
 // spawn creates the OS thread on which child spends its life.
 func (e *Env) spawn(child *Env, life func()) error {
-	if e.pass(Point{Env: e, Step: "start.create", Starting: child.thread}) == spec.Fault {
+	if e.pass(Point{Env: e, Step: "start.create", Target: child.thread}) == spec.Fault {
 		return errNoThread
 	}
 	e.vm.admit(child)

@@ -52,6 +52,8 @@ type Thread struct {
 
 	priority                       atomic.Int32
 	daemon, stillborn, interrupted atomic.Bool
+	// raw marks an object whose field initializers have not run.
+	raw atomic.Bool
 }
 
 func (vm *VM) allocateThread(options ThreadOptions) *Thread {

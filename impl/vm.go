@@ -37,8 +37,8 @@ type Hook func(Point) spec.Choice
 type Point struct {
 	Env  *Env
 	Step spec.StepName
-	// Starting is the thread whose OS thread is to be created, at start.create.
-	Starting *Thread
+	// Target is the thread that the call is about, at start.create and interrupt.check-blocker.
+	Target *Thread
 }
 
 // VM is one virtual machine's threads. Its methods are safe for concurrent use.

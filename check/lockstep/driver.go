@@ -70,7 +70,11 @@ func (d *driver) arrive(at impl.Point) chan spec.Choice {
 		d.envs[name] = at.Env
 	}
 	passes := !slices.Contains(d.steps[name], at.Step)
-	if d.envs[name] != at.Env {
+	switch {
+	case at.Step == "interrupt.check-blocker":
+		// The model looks only where the lock could be missing.
+		passes = passes || !d.scenario.Thread(at.Target.Name()).ViaJVMTI
+	case d.envs[name] != at.Env:
 		// A second OS thread answers its parent, so that the parent can bind it, and goes no further.
 		passes = at.Step == "child.initialize"
 	}

@@ -66,11 +66,14 @@ func text(s *schedule.Schedule) string {
 	return b.String()
 }
 
+func picker(t *rapid.T) func(n int) int {
+	return func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "pick") }
+}
+
 // drawSchedule walks the model at random. A thread keeps its turn for a while, or none would get far.
-func drawSchedule(t *rapid.T, vm spec.VM, mutations ...spec.Mutation) *schedule.Schedule {
-	pick := func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "pick") }
-	s := &schedule.Schedule{VM: vm, Mutations: mutations, Witness: "a random run"}
-	s.Scenario = draw.Scenario(pick, vm, draw.Options{NoVirtual: true, NoService: true})
+func drawSchedule(t *rapid.T, scenario *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *schedule.Schedule {
+	pick := picker(t)
+	s := &schedule.Schedule{Scenario: scenario, VM: vm, Mutations: mutations, Witness: "a random run"}
 	m, err := vms.Compile(s.Scenario, vm, mutations...)
 	if err != nil {
 		t.Skip(err)
@@ -107,7 +110,7 @@ func TestImplFollowsRandomSchedules(t *testing.T) {
 				if rapid.IntRange(0, 3).Draw(t, "mutate") == 3 {
 					mutations = append(mutations, rapid.SampledFrom(impl.Mutations(vm)).Draw(t, "mutation"))
 				}
-				s := drawSchedule(t, vm, mutations...)
+				s := drawSchedule(t, draw.Scenario(picker(t), vm, draw.Options{NoVirtual: true, NoService: true}), vm, mutations...)
 				if err := disagreement(t.Context(), s, mutations); err != nil {
 					t.Fatalf("%v\n%s", err, text(s))
 				}
@@ -140,7 +143,7 @@ func TestSeededDifferenceIsCaughtAndShrunk(t *testing.T) {
 	var last *schedule.Schedule
 	f := &failures{T: t}
 	rapid.Check(f, func(t *rapid.T) {
-		s := drawSchedule(t, spec.HotSpot8)
+		s := drawSchedule(t, scenarios.Must("double-start"), spec.HotSpot8)
 		if err := disagreement(t.Context(), s, []spec.Mutation{"drop:start.status-guard"}); err != nil {
 			last = s
 			t.Fatal("impl parts from the model")

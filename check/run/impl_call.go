@@ -39,7 +39,7 @@ func (c implCaller) Call(call spec.Call) spec.Value {
 	case spec.OpJoin:
 		err = t.JoinFor(e, timeout)
 	case spec.OpInterrupt:
-		t.Interrupt(e)
+		err = t.Interrupt(e)
 	case spec.OpUnpark:
 		t.Unpark(e)
 	case spec.OpStop:

@@ -52,7 +52,7 @@ func (s *shaker) hold(until int64) {
 func (s *shaker) choose(at impl.Point) spec.Choice {
 	switch at.Step {
 	case "start.create":
-		t := s.scenario.Thread(at.Starting.Name())
+		t := s.scenario.Thread(at.Target.Name())
 		return s.inject(t.CreateFault, fault{t.Name, "create"})
 	case "child.initialize":
 		t := s.scenario.Thread(at.Env.Name())
