@@ -27,6 +27,8 @@ const (
 	agent   = "agent.jar"
 )
 
+var errNoCompiler = errors.New("there is no such C compiler for the JNI library; install gcc or clang, or name one in CC")
+
 func harnessFile(name string) string {
 	text, _ := harness.ReadFile("harness/" + name) // embedded, and named by constants
 	return string(text)
@@ -92,7 +94,7 @@ func cached(key string, sources map[string]string, build func(dir string) error)
 func (j *JDK) cc(ctx context.Context, dir string) error {
 	cc := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
 	if _, err := exec.LookPath(cc[0]); err != nil {
-		return fmt.Errorf("there is no C compiler %q for the JNI library; install gcc or clang, or name one in CC", cc[0])
+		return fmt.Errorf("%s: %w", cc[0], errNoCompiler)
 	}
 	include := filepath.Join(j.home, "include")
 	args := append(cc[1:], "-O2", "-shared", "-fPIC", "-pthread", "-I", include, "-I", filepath.Join(include, runtime.GOOS),

@@ -21,7 +21,7 @@ const (
 type stepGate struct{ any, books, noBooks string }
 
 var stepGates = map[spec.StepName]stepGate{
-	"start.status-guard":   {any: "Thread.start():threadStatus"},
+	"start.status-guard":   {books: "Thread.start():threadStatus", noBooks: "Thread.start():holder"},
 	"start.read-group":     {books: "Thread.start():group"},
 	"start.lock-group":     {books: "Thread.start():add"},
 	"start.group-add":      {books: groupAdd + ":destroyed"},

@@ -149,8 +149,12 @@ func (l *launch) arguments() []string {
 	if len(l.gates) > 0 {
 		args = append(args, "-javaagent:"+filepath.Join(l.harness, agent)+"="+strings.Join(l.gates, ","))
 	}
+	if l.plan != "" || l.code.exits {
+		// Such a JVM is short-lived, and a thread that lies in wait must be quick from the first attempts.
+		args = append(args, "-XX:TieredStopAtLevel=1")
+	}
 	if l.plan != "" {
-		args = append(args, "-XX:-OmitStackTraceInFastThrow")
+		args = append(args, "-XX:Tier3InvocationThreshold=20", "-XX:Tier0InvokeNotifyFreqLog=4")
 	}
 	return append(args, "Runner", filepath.Join(l.harness, library), strconv.Itoa(l.patience), "plan")
 }

@@ -18,6 +18,8 @@ abstract class Scenario {
     private static final AtomicBoolean telling = new AtomicBoolean();
     private static ThreadGroup parent;
     private static int trials;
+    /** Whether the scenario has a timeout, which a delay should at times outlast. */
+    private static boolean timed;
 
     final List<Role> roles = new ArrayList<>();
     final ThreadGroup group = newGroup();
@@ -167,7 +169,7 @@ abstract class Scenario {
             return;
         }
         if (random(4) >= restlessness) return;
-        long began = System.nanoTime(), span = 100L << random(12);
+        long began = System.nanoTime(), span = 100L << random(timed ? 16 : 12);
         switch (random(3)) {
             case 0:
                 while (System.nanoTime() - began < span / 4) { }
@@ -185,7 +187,10 @@ abstract class Scenario {
     }
 
     /** A timeout may expire at any moment, and a trial should be short. */
-    long upTo(long time, long unitsPerMilli) { return Math.min(time, (1 + random(2)) * unitsPerMilli); }
+    long upTo(long time, long unitsPerMilli) {
+        timed = true;
+        return Math.min(time, (1 + random(2)) * unitsPerMilli);
+    }
 
     long millis(long time) { return upTo(time, 1); }
 

@@ -1,0 +1,141 @@
+//go:build linux
+
+package jvm
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"example.com/threadlife/scenarios"
+)
+
+// impostor is a launch whose java is a shell script.
+func impostor(t *testing.T, script string) *launch {
+	t.Helper()
+	home := t.TempDir()
+	write(t, filepath.Join(home, "bin", "java"), "#!/bin/sh\n"+script)
+	return &launch{JDK: &JDK{home: home, release: 8}, code: newGenerator(parse("actor a { }"))}
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestABrokenJVMIsReportedAndEnded(t *testing.T) {
+	defer func(old time.Duration) { silence = old }(silence)
+	for _, c := range []struct {
+		name, script, want string
+		silence            time.Duration
+	}{
+		{"fails", "echo no such option; exit 1", "crashed or failed (exit status 1)\n  no such option", time.Minute},
+		{"dies", "kill -KILL $$", "crashed or failed (signal: killed)", time.Minute},
+		{"does nothing", "exit 0", "ended before any trial did", time.Minute},
+		{"babbles", "echo hello >&3; exec sleep 100", `sent "hello"`, time.Minute},
+		{"hangs", "exec sleep 100", "the whole JVM said nothing", 50 * time.Millisecond},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l := impostor(t, c.script)
+			silence = c.silence
+			for r, err := range l.runs(t.Context()) {
+				if err != nil && !strings.Contains(err.Error(), c.want) || err == nil && !strings.Contains(r.Hang, c.want) {
+					t.Errorf("got %+v, %v; want %q", r, err, c.want)
+				}
+				break
+			}
+			if left := children(); len(left) > 0 {
+				t.Errorf("left %v behind", left)
+			}
+		})
+	}
+}
+
+// children lists this process's own, the dead but unreaped among them.
+func children() (pids []int) {
+	for _, path := range must(filepath.Glob("/proc/[0-9]*/status")) {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(os.Getpid())+"\n") {
+			pids = append(pids, must(strconv.Atoi(filepath.Base(filepath.Dir(path)))))
+		}
+	}
+	return pids
+}
+
+func TestNothingIsLeftBehind(t *testing.T) {
+	j, s := jdks(t)[0], scenarios.Must("interrupt-before-start")
+	for _, how := range []string{"break", "cancel", "crash"} {
+		t.Run(how, func(t *testing.T) {
+			dir := t.TempDir()
+			t.Chdir(dir)
+			t.Setenv("TMPDIR", dir)
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			var failure error
+			crash := sync.OnceFunc(func() { failure = syscall.Kill(children()[0], syscall.SIGBUS) })
+			for _, err := range j.Trials(ctx, s, Options{}) {
+				if failure = err; how == "break" {
+					break
+				} else if how == "cancel" {
+					cancel()
+				} else {
+					crash()
+				}
+			}
+			if (failure != nil) != (how == "crash") || failure != nil && !strings.Contains(failure.Error(), "SIGBUS") {
+				t.Errorf("got %v", failure)
+			}
+			if files := must(os.ReadDir(dir)); len(files)+len(children()) > 0 {
+				t.Errorf("left the files %v and the processes %v", files, children())
+			}
+		})
+	}
+}
+
+func TestOpenSaysWhatToInstall(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("CC", filepath.Join(home, "no-cc"))
+	for _, c := range []struct{ file, text, want string }{
+		{"release", "", "has no bin/javac; install a JDK"},
+		{"bin/javac", "", "has no include/jvmti.h; install a JDK"},
+		{"include/jvmti.h", "", "bin/java"},
+		{"bin/java", "#!/bin/sh\necho java.specification.version = 1.7", "does not report Java 8 or later; install a JDK"},
+		{"bin/java", "#!/bin/sh\necho java.specification.version = 21", "install gcc or clang"},
+	} {
+		write(t, filepath.Join(home, c.file), c.text)
+		if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %s: got %v, want %q", c.file, err, c.want)
+		}
+	}
+}
+
+func TestBuildersMayRace(t *testing.T) {
+	const builders = 4
+	key, sources := t.TempDir(), map[string]string{"source": "text"}
+	var building, all sync.WaitGroup
+	building.Add(builders)
+	for range builders {
+		all.Go(func() {
+			dir, err := cached(key, sources, func(dir string) error {
+				building.Done()
+				building.Wait()
+				return os.Rename(filepath.Join(dir, "source"), filepath.Join(dir, "built"))
+			})
+			if text, _ := os.ReadFile(filepath.Join(dir, "built")); err != nil || string(text) != "text" {
+				t.Errorf("got %q, %v", text, err)
+			}
+		})
+	}
+	all.Wait()
+	if _, err := cached(key, sources, func(string) error { return errors.New("built again") }); err != nil {
+		t.Error(err)
+	}
+}
