@@ -1,0 +1,49 @@
+//go:build linux
+
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/testkit"
+	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/vms"
+)
+
+func states(t *testing.T, m member) int64 {
+	s, err := spec.ParseScenario(m.name, strings.NewReader(m.text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	machine, err := vms.Compile(s, spec.HotSpot8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return search.Explore(t.Context(), machine, search.Options{NoReduce: true}).States
+}
+
+// The size of the huge member is inferred by this rule.
+func TestAnObserverTriplesTheStates(t *testing.T) {
+	base, observed := states(t, storm(1, 2, 0).verdictOnly()), states(t, storm(1, 2, 2).verdictOnly())
+	if observed != 9*base || states(t, storm(1, 2, 2)) < 9*states(t, storm(1, 2, 0)) {
+		t.Errorf("%d states become %d", base, observed)
+	}
+}
+
+func TestEveryRowIsMeasured(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("needs THREADLIFE_FULL=1")
+	}
+	for _, program := range []string{"spin", "gcc", "java"} {
+		if _, err := exec.LookPath(program); err != nil {
+			testkit.Missing(t, program)
+		}
+	}
+	tables, err := measureAll(t.Context(), smallSize)
+	if rows := strings.Count(tables, "| yes |") + strings.Count(tables, "| **no** |"); err != nil || rows != 8 {
+		t.Errorf("%d rows, %v\n%s", rows, err, tables)
+	}
+}

@@ -1,0 +1,126 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"example.com/threadlife/scenarios"
+)
+
+const noReduce = "--no-reduce"
+
+func (b *bench) unreducedSearch(f family) error {
+	var speedups, shares []float64
+	builds := slices.Compact([]int{1, runtime.GOMAXPROCS(0)})
+	for _, m := range f.beside {
+		ours, err := b.explore(3, m, noReduce)
+		if err != nil {
+			return err
+		}
+		// SPIN gets the best time and the least memory of its builds. The first member picks the faster.
+		best := cost{wall: math.MaxInt64, peak: math.MaxUint64}
+		for _, cores := range slices.Clone(builds) {
+			theirs, err := b.spin(m, ours.states, false, cores)
+			if err != nil {
+				return err
+			}
+			if cores == 1 && theirs.states != ours.states { // two cores may store a state twice
+				return fmt.Errorf("%s has %d states, and SPIN stores %d", m.name, ours.states, theirs.states)
+			}
+			if best.peak = min(best.peak, theirs.peak); theirs.wall < best.wall {
+				best.wall, builds = theirs.wall, slices.Compact([]int{1, cores})
+			}
+		}
+		speedup, share := best.wall.Seconds()/ours.wall.Seconds(), 100*float64(ours.peak)/float64(best.peak)
+		speedups, shares, b.sizes[m] = append(speedups, speedup), append(shares, share), ours.states
+		b.unreduced = append(b.unreduced, row(m.name, humanize.Comma(ours.states), seconds(ours.wall), seconds(best.wall),
+			fmt.Sprintf("%.1f", speedup), humanize.IBytes(ours.peak), humanize.IBytes(best.peak), fmt.Sprintf("%.0f%%", share)))
+	}
+	b.spinCores = slices.Max(builds)
+	b.target("Wall time, no reduction on either side", "at least 5 times faster than SPIN", slices.Min(speedups) >= 5,
+		"%.1f to %.1f times, with SPIN at its best on %s", slices.Min(speedups), slices.Max(speedups), english.Plural(b.spinCores, "core", ""))
+	b.target("Peak memory, no reduction", "at most half of SPIN's", slices.Max(shares) <= 50, "%.0f%% to %.0f%%", slices.Min(shares), slices.Max(shares))
+	return nil
+}
+
+func (b *bench) reducedSearch(f family) error {
+	var speedups []float64
+	for _, m := range f.beside {
+		listing, err := b.explore(9, m)
+		if err != nil {
+			return err
+		}
+		ours, err := b.explore(9, m.verdictOnly())
+		if err != nil {
+			return err
+		}
+		// The first run tells how large a hash table the second should have.
+		theirs, err := b.spin(m.verdictOnly(), b.sizes[m], true, 1)
+		if err != nil {
+			return err
+		}
+		sized, err := b.spin(m.verdictOnly(), theirs.states, true, b.spinCores)
+		if err != nil {
+			return err
+		}
+		wall := min(theirs.wall, sized.wall)
+		speedup := wall.Seconds() / ours.wall.Seconds()
+		speedups = append(speedups, speedup)
+		b.reduced = append(b.reduced, row(m.name, humanize.Comma(ours.states), humanize.Comma(theirs.states),
+			seconds(ours.wall), seconds(wall), fmt.Sprintf("%.0f", speedup), seconds(listing.wall)))
+	}
+	b.target("Time to verdict, each with its reductions", "at least 100 times faster", slices.Min(speedups) >= 100,
+		"%.0f to %.0f times", slices.Min(speedups), slices.Max(speedups))
+	return nil
+}
+
+func (b *bench) hugeSearch(f family) error {
+	base, err := b.explore(1, f.base, noReduce)
+	if err != nil {
+		return err
+	}
+	huge, err := b.explore(1, f.huge)
+	factor := int64(math.Pow(3, float64(f.observers)))
+	b.target("A member with at least 10^9 unreduced states", "verdict within 60 s and 4 GiB",
+		base.states*factor >= 1e9 && huge.wall.Seconds() <= 60 && huge.peak <= 4<<30,
+		"%s, with at least %d × %s states: %s, %s", f.huge.name, factor, humanize.Comma(base.states), seconds(huge.wall), humanize.IBytes(huge.peak))
+	return err
+}
+
+func (b *bench) scaling(f family) error {
+	smaller, err := b.explore(3, f.smaller, noReduce)
+	if err != nil {
+		return err
+	}
+	larger, err := b.explore(1, f.larger, noReduce)
+	states, time := float64(larger.states)/float64(smaller.states), larger.wall.Seconds()/smaller.wall.Seconds()
+	tenfold := math.Pow(time, 1/math.Log10(states))
+	b.target("Ten times the states", "at most 15 times the time", tenfold <= 15,
+		"%.1f times (%s has %.1f times the states of %s, and takes %.1f times as long)", tenfold, f.larger.name, states, f.smaller.name, time)
+	return err
+}
+
+func (b *bench) builtIns(family) error {
+	var slowest cost
+	var name string
+	for _, s := range scenarios.All() {
+		for _, vm := range s.VMs {
+			c, err := b.measure(3, b.dir, b.binary, "explore", s.Name, "--vm", string(vm))
+			if err != nil {
+				return err
+			}
+			if c.wall > slowest.wall {
+				slowest, name = c, s.Name+" on "+string(vm)
+			}
+		}
+	}
+	b.target("Any built-in scenario on one VM, whole process", "under 200 ms", slowest.wall.Seconds() < 0.2, "at most %s (%s)", seconds(slowest.wall), name)
+	return nil
+}

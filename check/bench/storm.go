@@ -1,0 +1,64 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// member is one scenario of the family.
+type member struct{ name, text string }
+
+// storm has some threads, each with racing starters and with observers that read isAlive, then getState.
+func storm(threads, starters, observers int) member {
+	var text strings.Builder
+	for t := range threads {
+		fmt.Fprintf(&text, "thread t%d { }\n", t)
+		for s := range starters {
+			fmt.Fprintf(&text, "actor s%d_%d { started%[1]d_%[2]d = t%[1]d.start() }\n", t, s)
+		}
+		for o := range observers {
+			fmt.Fprintf(&text, "actor o%d_%d { alive%[1]d_%[2]d = t%[1]d.isAlive(); state%[1]d_%[2]d = t%[1]d.getState() }\n", t, o)
+		}
+	}
+	return member{fmt.Sprintf("storm-%d-%d-%d", threads, starters, observers), text.String()}
+}
+
+// mixed adds attach, join and interrupt to a storm on one thread.
+func mixed(starters, observers int) member {
+	return member{fmt.Sprintf("mixed-%d-%d", starters, observers), storm(1, starters, observers).text + `
+		attached n { }
+		actor j { t0.join(); n.join() }
+		actor i { t0.interrupt(); n.interrupt() }`}
+}
+
+var register = regexp.MustCompile(`\w+ = `)
+
+// verdictOnly makes the same calls and keeps no result, so that there are no outcomes to list.
+func (m member) verdictOnly() member { return member{m.name, register.ReplaceAllString(m.text, "")} }
+
+type family struct {
+	// beside are searched by SPIN too.
+	beside []member
+	// huge is base with observers added. Each of those can stand before, between or after its
+	// reads whatever the others do, so it multiplies the states by at least three.
+	base, huge member
+	observers  int
+	// larger has about ten times the states of smaller.
+	smaller, larger member
+}
+
+var (
+	fullSize = family{
+		beside: []member{storm(2, 2, 1), storm(2, 4, 0), mixed(2, 1)},
+		base:   storm(3, 2, 0), huge: storm(3, 2, 1), observers: 3,
+		smaller: storm(2, 2, 1), larger: storm(2, 3, 1),
+	}
+	smallSize = family{
+		beside: []member{mixed(1, 0)},
+		base:   storm(2, 1, 0), huge: storm(2, 1, 1), observers: 2,
+		smaller: storm(2, 1, 0), larger: storm(2, 2, 0),
+	}
+)
