@@ -62,7 +62,7 @@ func (g *generator) expr(e *spec.Expr) term {
 	case spec.Not:
 		return term{code: "!" + g.expr(e.Args[0]).as(boolean).operand(), is: boolean}
 	case spec.Byte:
-		return term{g.expr(e.Args[0]).as(integer).operand() + " & 255", integer, true}
+		return g.expr(e.Args[0]).as(integer) // the search refuses a sum that leaves the range
 	}
 	return binary(e.Op, g.expr(e.Args[0]), g.expr(e.Args[1]))
 }

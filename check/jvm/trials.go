@@ -56,6 +56,9 @@ func (j *JDK) free(ctx context.Context, s *spec.Scenario, options Options) (*lau
 		return nil, err
 	}
 	forecast := search.Explore(ctx, m, search.Options{MaxStates: forecastStates})
+	if forecast.Err != nil {
+		return nil, forecast.Err
+	}
 	unknown := forecast.Stopped != "" && j.VM() == spec.HotSpot8 && s.Calls(spec.OpSuspend)
 	if !options.Unsafe && (unknown || forecast.Violation(spec.NoUseAfterFree) != nil) {
 		return nil, fmt.Errorf("%s may break %s on %s: %w", s.Name, spec.NoUseAfterFree, j.VM(), ErrUnsafe)
