@@ -37,6 +37,9 @@ func Trials(w io.Writer, runtime string, t *trial.Table) {
 		fmt.Fprintf(w, "  and %d more that are allowed but not seen\n", unseen-maxOutcomes)
 	}
 	fmt.Fprintf(w, "%s trials; %d with an illegal history.\n", humanize.Comma(int64(t.Trials)), t.Illegal)
+	if t.Illegal > 0 && t.Known != "" {
+		fmt.Fprintf(w, "That is no failure, as the scenario says that it violates %s.\n", t.Known)
+	}
 	for line := range strings.Lines(t.Finding) {
 		fmt.Fprintln(w, "  "+strings.TrimRight(line, "\n"))
 	}

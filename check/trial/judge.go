@@ -36,6 +36,9 @@ type Table struct {
 	// Illegal counts the histories that break the contract, and Finding explains the first.
 	Illegal int
 	Finding string
+	// Known is an invariant that the scenario claims to break in mid-run. The contract promises
+	// nothing after that, so an illegal history is then counted, but is no failure.
+	Known spec.InvariantName
 	// Evidence is the history of the first trial that failed.
 	Evidence *spec.History
 }
@@ -96,9 +99,15 @@ type judge struct {
 func newJudge(model *search.Result) *judge {
 	j := &judge{rows: map[string]*Row{}, unfound: spec.Fail}
 	j.Scenario, j.VM, j.Verdict = model.Machine.Scenario(), model.Machine.Protocol().Name(), spec.Pass
-	cut := func(v search.Violation) bool { return !v.AtRest && v.Name != spec.Progress }
-	if model.Stopped != "" || slices.ContainsFunc(model.Violations, cut) {
+	if model.Stopped != "" {
 		j.unfound = spec.Incomplete
+	}
+	for _, v := range model.Violations {
+		if cutsPaths := !v.AtRest && v.Name != spec.Progress; cutsPaths {
+			if j.unfound = spec.Incomplete; v.Expected {
+				j.Known = v.Name
+			}
+		}
 	}
 	if j.hangs.Model = j.unfound; model.Violation(spec.Progress) != nil {
 		j.hangs.Model = spec.Pass
@@ -120,11 +129,13 @@ func (j *judge) take(ctx context.Context, trial Trial) {
 	}
 	row.Count, row.Hang = row.Count+1, cmp.Or(row.Hang, trial.Hang)
 	verdict := row.Model
-	// Past a broken invariant, as where the model's paths are cut, the contract promises nothing.
-	if trial.History != nil && row.Model != spec.Incomplete {
+	if trial.History != nil {
 		judged := linear.Check(ctx, trial.History, linear.Options{})
-		if verdict = verdict.And(judged.Verdict); judged.Verdict == spec.Fail {
+		if judged.Verdict == spec.Fail {
 			j.Illegal, j.Finding = j.Illegal+1, cmp.Or(j.Finding, judged.Findings[0].String())
+		}
+		if j.Known == "" {
+			verdict = verdict.And(judged.Verdict)
 		}
 	}
 	if j.Verdict = j.Verdict.And(verdict); verdict == spec.Fail && j.Evidence == nil {

@@ -69,6 +69,14 @@ func TestAnOutcomeBeyondACutPathIsUndecided(t *testing.T) {
 	}
 }
 
+func TestAKnownViolationExcusesAnIllegalHistory(t *testing.T) {
+	restarted := always(trial.Trial{Outcome: spec.Outcome{}, History: calls(spec.OK)}, nil)
+	table, err := trial.Judge(t.Context(), scenarios.Must("jamvm-attach-restart"), spec.JamVMOpenJDK, restarted, trial.Options{Trials: 1})
+	if err != nil || table.Verdict != spec.Pass || table.Illegal != 1 || table.Known != spec.OneNativeThread {
+		t.Errorf("%+v, %v", table, err)
+	}
+}
+
 func TestARunCutShortDoesNotPass(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

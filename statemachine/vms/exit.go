@@ -29,6 +29,7 @@ func exiting() sm.Edit {
 			unlock("exit.unlock-threads", "Threads::remove", threadsLock),
 			sm.Step("exit.free", "JavaThread::~JavaThread", "Free the JavaThread and its OSThread.").Do(free),
 		),
+		notifyEmptyGroup(),
 		sm.Define("t.usesGroupHandler", "!declared(handler) && declared(groupHandler) && t.kind != virtual"),
 		sm.Operation("uncaught",
 			sm.Step("uncaught.dispatch", "Thread.dispatchUncaughtException", "Give the exception to the thread's handler, else its group's, else the default one.").
@@ -39,6 +40,15 @@ func exiting() sm.Edit {
 			sm.Step("uncaught.return", "JavaThread::exit", "Back in the VM. What a handler throws is ignored.").Do("t.vmState = _thread_in_vm"),
 		),
 		join("true"),
+	)
+}
+
+// notifyEmptyGroup costs its steps only where somebody waits on the group.
+func notifyEmptyGroup() sm.Edit {
+	return sm.InsertBefore("exit.unlock-group",
+		sm.Step("exit.check-empty", "ThreadGroup.threadTerminated", "Notify those who wait on the group, if it is now empty.").
+			If("calls(groupWait)").When("sum(t.entries) > 0", "goto exit.unlock-group"),
+		sm.Call("exit.notify-group", "wakeAll").On("group").If("calls(groupWait)"),
 	)
 }
 

@@ -26,7 +26,7 @@ func hotspot11() []sm.Edit {
 			sm.InsertAfter("suspend.read-eetop", sm.Jump("found == false", "return ok")),
 			sm.InsertAfter("suspend.request", sm.Call("suspend.unprotect", "unprotect")),
 		),
-		sm.Change("the child never reports ZOMBIE", sm.Replace(childInitialize("thread_native_entry"))),
+		sm.Change("the child never reports ZOMBIE", sm.Replace(childInitialize("thread_native_entry")), sm.Replace(childAwait("thread_native_entry"))),
 		sm.Change("exit does not wait for a resume", sm.Replace(markExiting())),
 		sm.Change("exit reads the daemon flag while the thread is still alive",
 			sm.InsertBefore("exit.lock",

@@ -68,6 +68,7 @@ func jamvmOpenJDK() []sm.Edit {
 				unlock("exit.unlock-threads", "detachThread", jamvmLock),
 				sm.Step("exit.free", "detachThread", "Leave the native thread to the collector.").Do("t.jt = garbage"),
 			),
+			notifyEmptyGroup(),
 			sm.Replace(sm.Step("uncaught.dispatch", "uncaughtException", "Give the exception to the thread's handler, else its group.")),
 			sm.Drop("uncaught.return"),
 			sm.Waive(spec.GroupBooks),
@@ -131,6 +132,7 @@ func jamvmClasspath() []sm.Edit {
 			),
 		),
 		sm.Change("interrupt takes no lock of the Thread's", sm.Drop("attach.init-fields", "interrupt.check-blocker")),
+		sm.Change("an empty group notifies nobody", sm.Drop("exit.check-empty", "exit.notify-group")),
 		sm.Change("join waits once, with no loop", join("false")),
 	}
 }

@@ -54,9 +54,7 @@ func starting() sm.Edit {
 		sm.Operation("child",
 			childInitialize("java_start").
 				Or(spec.Fault, "t.createFault && t.osState == ALLOCATED", "t.createFault = false; t.osState = ZOMBIE; goto child.initialize"),
-			sm.Step("child.await-parent", "java_start", "Wait until the parent has moved the OSThread on from INITIALIZED.").
-				Await("t.wakeup").
-				When("t.osState == INITIALIZED", "t.wakeup = false; goto child.await-parent").Do("t.wakeup = false"),
+			childAwait("java_start"),
 			sm.Step("child.enter-vm", "JavaThread::run", "Set up the stack and enter the VM.").Do("t.vmState = _thread_in_vm"),
 			sm.Step("child.run", "JavaThread::thread_main_inner", "Call run(), unless the thread was stopped first.").
 				When("t.stillborn", "thrown = ok; goto child.exit").
@@ -97,4 +95,10 @@ func statusGuard() sm.Line {
 func childInitialize(function string) sm.Line {
 	return sm.Step("child.initialize", function, "The new OS thread reports INITIALIZED to its parent.").
 		Idle().Await("t.osState == ALLOCATED").Do("t.osState = INITIALIZED")
+}
+
+func childAwait(function string) sm.Line {
+	return sm.Step("child.await-parent", function, "Wait until the parent has moved the OSThread on from INITIALIZED.").
+		Await("t.wakeup").
+		When("t.osState == INITIALIZED", "t.wakeup = false; goto child.await-parent").Do("t.wakeup = false")
 }

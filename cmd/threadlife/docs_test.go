@@ -1,0 +1,174 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/threadlife/internal/testkit"
+	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/vms"
+)
+
+// eachPage runs a subtest on the README and on each page of the manual.
+func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {
+	t.Helper()
+	pages, _ := filepath.Glob(filepath.Join(checkout, "docs", "*.md"))
+	for _, path := range append(pages, filepath.Join(checkout, "README.md")) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(filepath.Base(path), func(t *testing.T) { test(t, path, string(text)) })
+	}
+}
+
+var fenced = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$")
+
+// A console block is run, and its output compared. A block with a file's name after its language
+// is saved first. The commands of an sh block are slow or need a JDK, and only have their flags read.
+func TestTheManualsCommandsDoAsShown(t *testing.T) {
+	eachPage(t, func(t *testing.T, _, text string) {
+		workspace(t, nil)
+		for _, block := range fenced.FindAllStringSubmatch(text, -1) {
+			switch language, file, body := block[1], block[2], block[3]; {
+			case file != "":
+				if err := os.WriteFile(file, []byte(body), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			case language == "console":
+				runConsole(t, body)
+			case language == "sh":
+				readFlags(t, body)
+			}
+		}
+	})
+}
+
+var command = regexp.MustCompile(`(?m)^(?:\$ )?(?:threadlife|go run \./cmd/threadlife) ([^#>|;\n]*)`)
+
+func runConsole(t *testing.T, block string) {
+	t.Helper()
+	for _, session := range strings.Split("\n"+block, "\n$ ")[1:] {
+		line, shown, _ := strings.Cut(session, "\n")
+		words := command.FindStringSubmatch(line)
+		if words == nil {
+			t.Fatalf("a console block may only run threadlife, not %q", line)
+		}
+		if _, out := threadlife(t.Context(), words[1]); !shownPattern(shown).MatchString(squeeze(out)) {
+			t.Errorf("%s printed\n%s\nand the page shows\n%s", line, out, shown)
+		}
+	}
+}
+
+// squeeze drops blank lines and the widths of columns, which move whenever a row is added.
+func squeeze(text string) (squeezed string) {
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 0 {
+			squeezed += strings.Join(words, " ") + "\n"
+		}
+	}
+	return squeezed
+}
+
+// shownPattern lets a line of three dots stand for any lines.
+func shownPattern(shown string) *regexp.Regexp {
+	pattern := `\A`
+	for line := range strings.Lines(squeeze(shown)) {
+		if line == "...\n" {
+			pattern += `(?:.*\n)*`
+		} else {
+			pattern += regexp.QuoteMeta(line)
+		}
+	}
+	return regexp.MustCompile(pattern + `\z`)
+}
+
+func readFlags(t *testing.T, block string) {
+	t.Helper()
+	for _, words := range command.FindAllStringSubmatch(block, -1) {
+		if code, out := threadlife(t.Context(), words[1]+" --help"); code != 0 {
+			t.Errorf("threadlife %s: %s", words[1], out)
+		}
+	}
+}
+
+func TestShownOutputIsReallyCompared(t *testing.T) {
+	const out = "first  line\n\nsecond\nthird\n"
+	for shown, want := range map[string]bool{"first line\n...\n": true, "...\nthird\n": true, "first line\nthird\n": false, "...\nfourth\n...\n": false} {
+		if shownPattern(shown).MatchString(squeeze(out)) != want {
+			t.Errorf("%q: want %t", shown, want)
+		}
+	}
+}
+
+var link = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	eachPage(t, func(t *testing.T, path, text string) {
+		for _, target := range link.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
+var region = regexp.MustCompile(`(?s)(<!-- generated: (\w+) ?(.*?) -->\n).*?(<!-- end -->)`)
+
+func TestGeneratedPartsOfTheManualAreFresh(t *testing.T) {
+	generators := map[string]func(*testing.T, string) string{"diagram": diagram, "steps": steps, "changes": changes, "invariants": invariants}
+	eachPage(t, func(t *testing.T, path, text string) {
+		testkit.Generated(t, path, region.ReplaceAllStringFunc(text, func(old string) string {
+			parts := region.FindStringSubmatch(old)
+			if generators[parts[2]] == nil {
+				return old // another package's test keeps it
+			}
+			return parts[1] + generators[parts[2]](t, parts[3]) + parts[4]
+		}))
+	})
+}
+
+func diagram(t *testing.T, arguments string) string {
+	code, out := threadlife(t.Context(), "export --to mermaid "+arguments)
+	if code != 0 {
+		t.Fatal(out)
+	}
+	return "```mermaid\n" + out + "```\n"
+}
+
+func steps(t *testing.T, operation string) string {
+	p, err := vms.Protocol(spec.HotSpot8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := "| Step | Function | What it does |\n|---|---|---|\n"
+	for _, line := range p.Lines(operation) {
+		if line.Doc() != "" {
+			table += fmt.Sprintf("| `%s` | `%s` | %s |\n", line.Name(), line.Function(), line.Doc())
+		}
+	}
+	return table
+}
+
+func changes(t *testing.T, vm string) (list string) {
+	p, err := vms.Protocol(spec.VM(vm))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, change := range p.Changes() {
+		list += "- " + change + "\n"
+	}
+	return list
+}
+
+func invariants(*testing.T, string) string {
+	table := "| Name | Promise |\n|---|---|\n"
+	for _, inv := range spec.Invariants() {
+		table += fmt.Sprintf("| `%s` | %s |\n", inv.Name, inv.Doc)
+	}
+	return table
+}
