@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/threadlife/spec"
 )
@@ -30,6 +31,7 @@ func Compile(p *Protocol, s *spec.Scenario) (_ *Machine, err error) {
 	m.addChecks()
 	m.addQuestions()
 	m.layOut()
+	m.mayLoop = sync.OnceValue(m.findLoop)
 	return m, nil
 }
 

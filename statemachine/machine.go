@@ -31,6 +31,8 @@ type Machine struct {
 	watched     []int // the claims about all states
 	observables []*term
 
+	mayLoop func() bool
+
 	// Set by Reduced.
 	dead     [][]*variable // by node: the locals that no later step reads
 	ample    *ample

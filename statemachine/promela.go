@@ -75,7 +75,7 @@ func (p *promela) identifier(prefix, text string) string {
 func (p *promela) cells() string {
 	variables := slices.DeleteFunc(slices.Clone(p.variables), func(v *variable) bool { return len(v.domain) == 1 })
 	for _, v := range variables {
-		if !allAre(isBoolean, v.domain) {
+		if !all(v.domain, isBoolean) {
 			p.meet(v.domain)
 		}
 	}
@@ -87,7 +87,7 @@ func (p *promela) cells() string {
 			highest = max(highest, p.codes[value])
 		}
 		switch name, initial := p.identifier("v", v.name), constant(v.domain[0]); {
-		case allAre(isBoolean, v.domain):
+		case all(v.domain, isBoolean):
 			fmt.Fprintf(&text, "bool %s = %s;\n", name, initial.value)
 		case lowest < math.MinInt16 || highest > math.MaxInt16:
 			fmt.Fprintf(&text, "int %s = %s;\n", name, p.coded(initial).text)
@@ -166,7 +166,7 @@ func (p *promela) stores(t *transition) string {
 			continue
 		}
 		value := p.coded(a.value).text
-		if allAre(isBoolean, a.v.domain) {
+		if all(a.v.domain, isBoolean) {
 			value = p.test(a.value).text
 		}
 		if overlap(a.value.variables(nil), written) {

@@ -64,10 +64,6 @@ func isNumber(v spec.Value) bool { _, number := v.Int(); return number }
 
 func isBoolean(v spec.Value) bool { return v == spec.True || v == spec.False }
 
-func allAre(kind func(spec.Value) bool, values []spec.Value) bool {
-	return !slices.ContainsFunc(values, func(v spec.Value) bool { return !kind(v) })
-}
-
 // meet notes values that must be told apart, since one cell or one comparison can have them all.
 func (p *promela) meet(values []spec.Value) {
 	symbols := slices.DeleteFunc(slices.Clone(values), isNumber)
@@ -103,7 +99,7 @@ func (p *promela) coded(t *term) phrase {
 	case t.isConstant():
 		p.meet(t.values())
 		return phrase{p.identifier("is", string(t.value)), operand}
-	case allAre(isBoolean, t.values()):
+	case all(t.values(), isBoolean):
 		return choice(p.test(t), p.coded(always), p.coded(never))
 	}
 	switch t.op {
@@ -123,7 +119,7 @@ func (p *promela) isNumber(t *term) phrase {
 }
 
 func (p *promela) number(t *term) phrase {
-	if allAre(isNumber, t.values()) {
+	if all(t.values(), isNumber) {
 		return p.coded(t)
 	}
 	return choice(p.isNumber(t), p.coded(t), phrase{"0", operand})
@@ -151,13 +147,13 @@ func (p *promela) test(t *term) phrase {
 
 func (p *promela) compare(a *term, op spec.Operator, b *term) phrase {
 	values := slices.Concat(a.values(), b.values())
-	if allAre(isBoolean, values) {
+	if all(values, isBoolean) {
 		return binaryPhrase(p.test(a), op, p.test(b))
 	}
 	p.meet(values)
 	e := binaryPhrase(p.coded(a), op, p.coded(b))
 	for _, side := range []*term{a, b} {
-		if op != spec.Equal && op != spec.NotEqual && !allAre(isNumber, side.values()) {
+		if op != spec.Equal && op != spec.NotEqual && !all(side.values(), isNumber) {
 			e = binaryPhrase(e, spec.And, p.isNumber(side))
 		}
 	}
@@ -184,9 +180,9 @@ func (p *promela) byCases(t *term) (e phrase, ok bool) {
 	switch {
 	case len(pass) == 0 || len(fail) == 0:
 		return phrase{string(spec.Bool(len(fail) == 0)), operand}, true
-	case allAre(isBoolean, v.domain) && pass[0] == spec.False:
+	case all(v.domain, isBoolean) && pass[0] == spec.False:
 		return phrase{"!" + name.text, operand}, true
-	case allAre(isBoolean, v.domain):
+	case all(v.domain, isBoolean):
 		return name, true
 	case slices.ContainsFunc(v.domain, isNumber):
 		return e, false

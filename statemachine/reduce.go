@@ -55,10 +55,11 @@ func (m *Machine) deadLocals() [][]*variable {
 }
 
 // MayLoop reports whether a run could return to a state. If not, no search need look for cycles.
-//
-// A step can repeat for ever only if it lies on a cycle of its thread, and if whatever it uses up
-// (a notification, a fault) is put back by a step that can also repeat for ever.
-func (m *Machine) MayLoop() bool {
+func (m *Machine) MayLoop() bool { return m.mayLoop() }
+
+// findLoop rests on this: a step can repeat for ever only if it lies on a cycle of its thread, and if
+// whatever it uses up (a notification, a fault) is put back by a step that can also repeat for ever.
+func (m *Machine) findLoop() bool {
 	repeating := slices.Clone(m.transitions)
 	for {
 		repeating = onCycles(repeating, len(m.nodes))

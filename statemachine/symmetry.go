@@ -1,9 +1,7 @@
 package statemachine
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/threadlife/spec"
 )
@@ -65,111 +63,6 @@ func (m *Machine) cluster(t *process) []*process {
 	}
 	slices.SortStableFunc(callers, func(a, b *process) int { return slices.Compare(m.Steps(a.name), m.Steps(b.name)) })
 	return append([]*process{t}, callers...)
-}
-
-// renaming maps cells and the values that name threads onto their counterparts.
-type renaming struct {
-	cells  map[*variable]*variable
-	values map[spec.Value]spec.Value
-}
-
-func (r renaming) cell(v *variable) string {
-	if other := r.cells[v]; other != nil {
-		return other.name
-	}
-	return v.name
-}
-
-func (r renaming) value(v spec.Value) spec.Value {
-	if other, renamed := r.values[v]; renamed {
-		return other
-	}
-	return v
-}
-
-func (m *Machine) exchangeable(a, b member) bool {
-	if len(a.processes) != len(b.processes) {
-		return false
-	}
-	r := renaming{map[*variable]*variable{}, map[spec.Value]spec.Value{}}
-	image := slices.Clone(m.processes)
-	for i, p := range a.processes {
-		q := b.processes[i]
-		ours, theirs := m.cellsOf(p.entity), m.cellsOf(q.entity)
-		if len(p.nodes) != len(q.nodes) || len(ours) != len(theirs) || !slices.Equal(m.Steps(p.name), m.Steps(q.name)) {
-			return false
-		}
-		image[p.index], image[q.index] = q, p
-		r.values[p.value()], r.values[q.value()] = q.value(), p.value()
-		for j, v := range ours {
-			r.cells[v], r.cells[theirs[j]] = theirs[j], v
-		}
-	}
-	// Exchanging moves bits and translates none, so an index must mean the same on both sides.
-	for _, v := range m.variables {
-		other := v
-		if r.cells[v] != nil {
-			other = r.cells[v]
-		}
-		if !slices.EqualFunc(v.domain, other.domain, func(x, y spec.Value) bool { return r.value(x) == y }) {
-			return false
-		}
-	}
-	var same renaming
-	for _, claim := range m.watched {
-		if r.term(m.claimed[claim]) != same.term(m.claimed[claim]) {
-			return false
-		}
-	}
-	for _, p := range m.processes {
-		if !slices.EqualFunc(p.nodes, image[p.index].nodes, func(x, y *node) bool {
-			return x.resting() == y.resting() && slices.Equal(r.node(x), same.node(y))
-		}) {
-			return false
-		}
-	}
-	return true
-}
-
-// node spells a node's transitions so that their order does not matter.
-func (r renaming) node(n *node) []string {
-	spelled := make([]string, len(n.out))
-	for i, t := range n.out {
-		parts := []string{fmt.Sprint("to ", t.to.index, t.optional(), r.term(t.guard))}
-		for _, a := range t.assigns {
-			parts = append(parts, r.cell(a.v)+"="+r.term(a.value))
-		}
-		for _, c := range t.checks {
-			parts = append(parts, fmt.Sprint("check ", c.invariant, r.term(c.holds)))
-		}
-		slices.Sort(parts)
-		spelled[i] = strings.Join(parts, ";")
-	}
-	slices.Sort(spelled)
-	return spelled
-}
-
-// term spells a term so that the order within a sum, a conjunction or a disjunction does not matter.
-func (r renaming) term(t *term) string {
-	switch t.op {
-	case spec.Literal:
-		return "'" + string(r.value(t.value))
-	case spec.Name:
-		return r.cell(t.v)
-	}
-	commutes := t.op == spec.Plus || t.op == spec.And || t.op == spec.Or
-	var parts []string
-	for todo := slices.Clone(t.args); len(todo) > 0; todo = todo[1:] {
-		if commutes && todo[0].op == t.op {
-			todo = append(todo, todo[0].args...)
-		} else {
-			parts = append(parts, r.term(todo[0]))
-		}
-	}
-	if commutes {
-		slices.Sort(parts)
-	}
-	return t.op.String() + "(" + strings.Join(parts, " ") + ")"
 }
 
 func (a member) exchange(b member, s State) {

@@ -32,16 +32,8 @@ type binding struct {
 	value spec.Value
 }
 
-type hold struct {
-	lock  *variable
-	depth int
-	// given up by UnlocksAll
-	parted bool
-}
-
 const (
 	maxCallDepth = 48
-	maxLockDepth = 40
 	maxSilent    = 100_000
 )
 
@@ -65,15 +57,6 @@ func (c cursor) key() string {
 func (c cursor) top() *frame { return &c.frames[len(c.frames)-1] }
 
 func (c cursor) line() *instruction { return &c.top().op.lines[c.top().at] }
-
-func (c cursor) hold(lock *variable) int {
-	return slices.IndexFunc(c.held, func(h hold) bool { return h.lock == lock })
-}
-
-func (c cursor) holds(lock *variable) bool {
-	i := c.hold(lock)
-	return i >= 0 && !c.held[i].parted
-}
 
 // walk follows a thread from one step to its next, and gathers the effects into a transition.
 type walk struct {
@@ -261,52 +244,4 @@ func (w *walk) call(s scope, line *instruction) {
 		arg = s.known(line.arg)
 	}
 	w.enter(w.m.operation(line.callee, subject), subject, arg)
-}
-
-// reenter passes a line that takes or releases a lock without changing who holds it.
-func (w *walk) reenter(s scope, line *instruction) bool {
-	switch {
-	case line.locks != "" && w.holds(s.lock(line.locks)):
-		h := &w.held[w.hold(s.lock(line.locks))]
-		// A mutant that has lost an unlock may take a lock for ever, and never gives it up anyway.
-		if h.depth == maxLockDepth && len(w.m.protocol.mutations) == 0 {
-			refuse("%s is taken more than %d times over", h.lock.name, maxLockDepth)
-		}
-		h.depth = min(h.depth+1, maxLockDepth)
-	case line.unlocks == "" || len(line.ways) > 0:
-		return false
-	case w.holds(s.lock(line.unlocks)):
-		h := &w.held[w.hold(s.lock(line.unlocks))]
-		if h.depth == 1 || line.unlocksAll {
-			return false
-		}
-		h.depth--
-	}
-	w.top().at++
-	return true
-}
-
-func (w *walk) acquire(lock *variable) {
-	w.acquires = lock
-	w.store(lock, always)
-	if i := w.hold(lock); i >= 0 {
-		w.held[i].parted = false
-	} else {
-		w.held = append(w.held, hold{lock: lock, depth: 1})
-	}
-}
-
-func (w *walk) release(lock *variable, all bool) {
-	switch i := w.hold(lock); {
-	case !w.holds(lock):
-		return
-	case all:
-		w.held[i].parted = true
-	case w.held[i].depth > 1:
-		w.held[i].depth--
-		return
-	default:
-		w.held = slices.Delete(w.held, i, i+1)
-	}
-	w.store(lock, never)
 }
