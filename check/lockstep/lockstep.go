@@ -12,29 +12,32 @@ import (
 	"slices"
 
 	"example.com/threadlife/check/schedule"
+	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
 )
 
 // Replay takes a schedule's steps on impl. It fails if impl lacks a mutation or a kind of thread
 // that the schedule needs, or if ctx is done.
 func Replay(ctx context.Context, s *schedule.Schedule) (*schedule.Replay, error) {
-	return replayOn(ctx, s, s.VM, s.Mutations)
+	m, err := vms.Compile(s.Scenario, s.VM, s.Mutations...)
+	if err != nil {
+		return nil, err
+	}
+	return replayOn(ctx, m, search.Trace{Steps: s.Steps, Cycle: s.Cycle}, s.VM, s.Mutations)
 }
 
 // replayOn lets tests give impl another VM, or other mutations, than the model has.
-func replayOn(ctx context.Context, s *schedule.Schedule, vm spec.VM, mutations []spec.Mutation) (*schedule.Replay, error) {
-	m, moves, invalid := s.Follow()
-	if m == nil {
-		return nil, invalid
-	}
+func replayOn(ctx context.Context, m *sm.Machine, trace search.Trace, vm spec.VM, mutations []spec.Mutation) (*schedule.Replay, error) {
+	moves, invalid := m.Follow(slices.Concat(trace.Steps, trace.Cycle))
 	r := &replay{model: m, state: m.Initial(), questions: map[question]func(sm.State) spec.Value{}}
 	var err error
 	if r.driver, err = drive(m, vm, mutations); err != nil {
 		return nil, err
 	}
 	defer r.close()
-	if err = r.follow(ctx, moves, len(s.Steps)); err != nil {
+	if err = r.follow(ctx, moves, len(trace.Steps)); err != nil {
 		return nil, err
 	}
 	switch {

@@ -25,12 +25,12 @@ import (
 
 // disagreement replays a schedule, and says how the result differs from the model's. Its words
 // depend on the schedule alone, or rapid would not shrink.
-func disagreement(ctx context.Context, s *schedule.Schedule, mutations []spec.Mutation) error {
-	got, err := replayOn(ctx, s, s.VM, mutations)
+func disagreement(ctx context.Context, m *sm.Machine, trace search.Trace, mutations []spec.Mutation) error {
+	got, err := replayOn(ctx, m, trace, m.Protocol().Name(), mutations)
 	if err != nil {
 		return err
 	}
-	m, moves, _ := s.Follow()
+	moves, _ := m.Follow(slices.Concat(trace.Steps, trace.Cycle))
 	end := m.Initial()
 	var broken []spec.InvariantName
 	if len(moves) > 0 {
@@ -39,7 +39,7 @@ func disagreement(ctx context.Context, s *schedule.Schedule, mutations []spec.Mu
 	var outcome spec.Outcome
 	switch fate := m.Fate(end); {
 	case len(broken) > 0:
-	case len(s.Cycle) > 0:
+	case len(trace.Cycle) > 0:
 		broken = []spec.InvariantName{spec.Progress}
 	case fate == sm.AtRest || fate == sm.Exited:
 		outcome = m.Outcome(end)
@@ -60,9 +60,10 @@ func disagreement(ctx context.Context, s *schedule.Schedule, mutations []spec.Mu
 	return nil
 }
 
-func text(s *schedule.Schedule) string {
+// text is a run as a file for "threadlife replay".
+func text(m *sm.Machine, trace search.Trace) string {
 	var b strings.Builder
-	_ = s.Write(&b)
+	_ = scheduleOf(m, trace).Write(&b)
 	return b.String()
 }
 
@@ -71,13 +72,8 @@ func picker(t *rapid.T) func(n int) int {
 }
 
 // drawSchedule walks the model at random. A thread keeps its turn for a while, or none would get far.
-func drawSchedule(t *rapid.T, scenario *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *schedule.Schedule {
+func drawSchedule(t *rapid.T, m *sm.Machine) (s search.Trace) {
 	pick := picker(t)
-	s := &schedule.Schedule{Scenario: scenario, VM: vm, Mutations: mutations, Witness: "a random run"}
-	m, err := vms.Compile(s.Scenario, vm, mutations...)
-	if err != nil {
-		t.Skip(err)
-	}
 	state := m.Initial()
 	moves := m.Moves(state)
 	t.Repeat(map[string]func(*rapid.T){"turn": func(*rapid.T) {
@@ -110,9 +106,10 @@ func TestImplFollowsRandomSchedules(t *testing.T) {
 				if rapid.IntRange(0, 3).Draw(t, "mutate") == 3 {
 					mutations = append(mutations, rapid.SampledFrom(impl.Mutations(vm)).Draw(t, "mutation"))
 				}
-				s := drawSchedule(t, draw.Scenario(picker(t), vm, draw.Options{NoVirtual: true, NoService: true}), vm, mutations...)
-				if err := disagreement(t.Context(), s, mutations); err != nil {
-					t.Fatalf("%v\n%s", err, text(s))
+				m := compile(t, draw.Scenario(picker(t), vm, draw.Options{NoVirtual: true, NoService: true}), vm, mutations...)
+				trace := drawSchedule(t, m)
+				if err := disagreement(t.Context(), m, trace, mutations); err != nil {
+					t.Fatalf("%v\n%s", err, text(m, trace))
 				}
 			})
 		})
@@ -140,11 +137,12 @@ func TestSeededDifferenceIsCaughtAndShrunk(t *testing.T) {
 	patience := flag.Lookup("rapid.shrinktime").Value
 	defer func(old string) { _ = patience.Set(old) }(patience.String())
 	_ = patience.Set("1h")
-	var last *schedule.Schedule
+	var last search.Trace
+	m := compile(t, scenarios.Must("double-start"), spec.HotSpot8)
 	f := &failures{T: t}
 	rapid.Check(f, func(t *rapid.T) {
-		s := drawSchedule(t, scenarios.Must("double-start"), spec.HotSpot8)
-		if err := disagreement(t.Context(), s, []spec.Mutation{"drop:start.status-guard"}); err != nil {
+		s := drawSchedule(t, m)
+		if err := disagreement(t.Context(), m, s, []spec.Mutation{"drop:start.status-guard"}); err != nil {
 			last = s
 			t.Fatal("impl parts from the model")
 		}
@@ -153,7 +151,7 @@ func TestSeededDifferenceIsCaughtAndShrunk(t *testing.T) {
 		t.Fatalf("the difference was not caught: %s", f.text)
 	}
 	if len(last.Steps) != 1 || last.Steps[0].Step != "start.lock" {
-		t.Errorf("one step shows the difference, and rapid stopped at:\n%s", text(last))
+		t.Errorf("one step shows the difference, and rapid stopped at:\n%s", text(m, last))
 	}
 }
 
@@ -171,42 +169,47 @@ func traces(r *search.Result) []search.Trace {
 	return all
 }
 
-func explore(t *testing.T, s *spec.Scenario, vm spec.VM, options search.Options, mutations ...spec.Mutation) *search.Result {
+func compile(t rapid.TB, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *sm.Machine {
 	t.Helper()
 	m, err := vms.Compile(s, vm, mutations...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	options.Witnesses, options.Workers = true, 1
-	return search.Explore(t.Context(), m, options)
+	return m
 }
 
-func scheduleOf(r *search.Result, trace search.Trace) *schedule.Schedule {
-	p := r.Machine.Protocol()
+func explore(t *testing.T, s *spec.Scenario, vm spec.VM, options search.Options, mutations ...spec.Mutation) *search.Result {
+	t.Helper()
+	options.Witnesses, options.Workers = true, 1
+	return search.Explore(t.Context(), compile(t, s, vm, mutations...), options)
+}
+
+func scheduleOf(m *sm.Machine, trace search.Trace) *schedule.Schedule {
+	p := m.Protocol()
 	return &schedule.Schedule{
-		Scenario: r.Machine.Scenario(), VM: p.Name(), Mutations: p.Mutations(), Witness: "a run", Steps: trace.Steps, Cycle: trace.Cycle,
+		Scenario: m.Scenario(), VM: p.Name(), Mutations: p.Mutations(), Witness: "a run", Steps: trace.Steps, Cycle: trace.Cycle,
 	}
 }
 
-// TestBuiltInTracesReplay takes each scenario on its first VM and on one more. The long version
-// takes all seven, with and without reduction.
+// TestBuiltInTracesReplay takes each scenario on the VMs that it names. The long version takes all
+// seven, with and without reduction.
 func TestBuiltInTracesReplay(t *testing.T) {
 	for i, s := range scenarios.All() {
 		if slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return t.Kind == spec.Virtual || t.Service }) {
 			continue
 		}
-		chosen, searches := slices.Compact([]spec.VM{s.VMs[0], s.VMs[i%len(s.VMs)]}), []search.Options{{}}
+		chosen, searches := s.VMs, []search.Options{{}}
 		if testkit.Full() {
 			chosen, searches = spec.VMs(), append(searches, search.Options{NoReduce: true})
 		} else if testing.Short() {
-			chosen = chosen[len(chosen)-1:]
+			chosen = []spec.VM{s.VMs[i%len(s.VMs)]}
 		}
 		for _, vm := range chosen {
 			for _, options := range searches {
 				r := explore(t, s, vm, options)
 				for _, trace := range traces(r) {
-					if err := disagreement(t.Context(), scheduleOf(r, trace), nil); err != nil {
-						t.Errorf("%s on %s: %v\n%s", s.Name, vm, err, text(scheduleOf(r, trace)))
+					if err := disagreement(t.Context(), r.Machine, trace, nil); err != nil {
+						t.Errorf("%s on %s: %v\n%s", s.Name, vm, err, text(r.Machine, trace))
 					}
 				}
 			}
@@ -249,15 +252,15 @@ func TestBrokenComesFromImpl(t *testing.T) {
 		if r.Violation(c.breaks) == nil {
 			t.Fatalf("the model does not break %s in:\n%s", c.breaks, c.scenario)
 		}
-		s := scheduleOf(r, r.Violation(c.breaks).Trace)
-		got, err := Replay(t.Context(), s)
+		trace := r.Violation(c.breaks).Trace
+		got, err := Replay(t.Context(), scheduleOf(r.Machine, trace))
 		if err != nil || !slices.Contains(got.Broken, c.breaks) || got.Parted != "" || len(got.Notes) != len(got.Broken) {
 			t.Errorf("%s on %s: got %+v, %v", c.breaks, c.vm, got, err)
 		}
 		if c.mutations == nil {
 			continue
 		}
-		if got, err = replayOn(t.Context(), s, c.vm, nil); err != nil || len(got.Broken) > 0 || got.Parted == "" {
+		if got, err = replayOn(t.Context(), r.Machine, trace, c.vm, nil); err != nil || len(got.Broken) > 0 || got.Parted == "" {
 			t.Errorf("%s on %s without the defect: got %+v, %v", c.breaks, c.vm, got, err)
 		}
 	}
@@ -265,10 +268,7 @@ func TestBrokenComesFromImpl(t *testing.T) {
 
 // TestInvariantsNameWhatIsSeen keeps an invariant from being judged on a field that nobody reads.
 func TestInvariantsNameWhatIsSeen(t *testing.T) {
-	m, err := vms.Compile(parseScenario(t, startOne), spec.HotSpot8)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := compile(t, parseScenario(t, startOne), spec.HotSpot8)
 	d, err := drive(m, spec.HotSpot8, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -304,16 +304,16 @@ func TestInvariantsNameWhatIsSeen(t *testing.T) {
 
 func TestPartedSaysWhere(t *testing.T) {
 	r := explore(t, parseScenario(t, "thread t { }\nactor a { t.interrupt(); t.start() }"), spec.HotSpot17, search.Options{})
-	s := scheduleOf(r, r.Witnesses[0])
 	for vm, want := range map[spec.VM]string{
 		spec.HotSpot11: "at the start, a is at protect.pin in the implementation, and at interrupt.set-flag in the model",
 		spec.HotSpot21: "at the start, group.unstarted is 0 in the implementation, and 1 in the model",
 	} {
-		if got, err := replayOn(t.Context(), s, vm, nil); err != nil || got.Parted != want {
+		if got, err := replayOn(t.Context(), r.Machine, r.Witnesses[0], vm, nil); err != nil || got.Parted != want {
 			t.Errorf("on %s: got %+v, %v, want %q", vm, got, err, want)
 		}
 	}
 
+	s := scheduleOf(r.Machine, r.Witnesses[0])
 	s.Steps = append(s.Steps[:2:2], sm.Turn{Actor: "t", Step: "exit.free"})
 	if got, err := Replay(t.Context(), s); err != nil || got.Followed != 2 || !strings.HasPrefix(got.Parted, "step 3 (t exit.free) cannot happen") {
 		t.Errorf("a schedule that the model cannot follow: got %+v, %v", got, err)
