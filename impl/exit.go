@@ -78,7 +78,9 @@ func (e *Env) leaveGroup() {
 	if g := t.group.Load(); g != nil {
 		g.monitor.enter(e, "exit.lock-group")
 		e.At("exit.group-remove")
-		g.remove(t)
+		if g.remove(t); !e.vm.classpath {
+			g.notifyIfEmpty(e)
+		}
 		g.monitor.exit(e, "exit.unlock-group")
 	}
 	if !e.vm.jamvm || e.vm.classpath {

@@ -67,3 +67,9 @@ func (g *Group) add(t *Thread) {
 }
 
 func (g *Group) remove(t *Thread) { g.members, _ = without(g.members, t) }
+
+func (g *Group) notifyIfEmpty(e *Env) {
+	if e.At("exit.check-empty"); len(g.members) == 0 {
+		g.monitor.notifyAll(e)
+	}
+}

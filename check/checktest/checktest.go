@@ -6,8 +6,6 @@ package checktest
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,8 +22,8 @@ import (
 // The subtest fails on an outcome or a hang that the VM's model forbids, and on a history that
 // breaks its contract.
 //
-// It is skipped if the VM or the factory does not support the scenario, if the scenario can corrupt
-// that VM, or if a trial could not be judged. The test fails if every one is skipped.
+// It is skipped if the VM or the factory does not support the scenario, or if a trial could not
+// be judged. The test fails if every one is skipped.
 func Runtime(t *testing.T, vm spec.VM, factory run.Factory, trials int) {
 	t.Helper()
 	if _, err := spec.ParseVM(string(vm)); err != nil || trials < 1 {
@@ -46,15 +44,8 @@ func Runtime(t *testing.T, vm spec.VM, factory run.Factory, trials int) {
 }
 
 func judge(t *testing.T, s *spec.Scenario, vm spec.VM, factory run.Factory, trials int) (whySkipped string) {
-	m, err := vms.Compile(s, vm)
-	if err != nil {
+	if _, err := vms.Compile(s, vm); err != nil {
 		return err.Error()
-	}
-	for _, invariant := range m.Invariants() {
-		violates := func(c spec.Claim) bool { return c.Invariant == invariant.Name }
-		if invariant.Holds != "" && !invariant.AtRest && slices.ContainsFunc(m.Claims(), violates) {
-			return fmt.Sprintf("on %s it can break %s, after which nothing is promised", vm, invariant.Name)
-		}
 	}
 	table, err := trial.Judge(t.Context(), s, vm, run.Trials(t.Context(), s, vm, factory), trial.Options{Trials: trials})
 	if errors.Is(err, errors.ErrUnsupported) {

@@ -26,6 +26,8 @@ type driver struct {
 	mu   sync.Mutex
 	held map[*impl.Env]hold
 	free bool
+	// passed has each thread's last point.
+	passed map[*impl.Env]spec.StepName
 	// envs has the record that the model's fields stand for: never that of a second OS thread.
 	envs map[string]*impl.Env
 	// bound has the kernel ids of the OS threads at which each Thread object has pointed.
@@ -40,7 +42,8 @@ type hold struct {
 func drive(m *sm.Machine, vm spec.VM, mutations []spec.Mutation) (_ *driver, err error) {
 	d := &driver{
 		scenario: m.Scenario(), vm: vm, steps: map[string][]spec.StepName{}, arrived: make(chan struct{}, 1),
-		held: map[*impl.Env]hold{}, envs: map[string]*impl.Env{}, bound: map[string][]int64{},
+		held: map[*impl.Env]hold{}, passed: map[*impl.Env]spec.StepName{},
+		envs: map[string]*impl.Env{}, bound: map[string][]int64{},
 	}
 	for _, t := range d.scenario.Threads {
 		d.steps[t.Name] = m.Steps(t.Name)
@@ -71,6 +74,9 @@ func (d *driver) arrive(at impl.Point) chan spec.Choice {
 	}
 	passes := !slices.Contains(d.steps[name], at.Step)
 	switch {
+	case at.Step == "exit.check-empty" || at.Step == "notifyAll.wake" && d.passed[at.Env] == "exit.check-empty":
+		// The model notifies an empty group only where somebody waits on it.
+		passes = !slices.Contains(d.steps[name], "exit.check-empty")
 	case at.Step == "interrupt.check-blocker":
 		// The model looks only where the lock could be missing.
 		passes = passes || !d.scenario.Thread(at.Target.Name()).ViaJVMTI
@@ -78,7 +84,7 @@ func (d *driver) arrive(at impl.Point) chan spec.Choice {
 		// A second OS thread answers its parent, so that the parent can bind it, and goes no further.
 		passes = at.Step == "child.initialize"
 	}
-	if passes || d.free {
+	if d.passed[at.Env] = at.Step; passes || d.free {
 		return nil
 	}
 	d.held[at.Env] = hold{at.Step, make(chan spec.Choice, 1)}
