@@ -71,6 +71,16 @@ func (m *Machine) findLoop() bool {
 	}
 }
 
+// Starves reports whether some thread has to move in all of the states, and cannot stay among them
+// if it does. A run that goes round them for ever is then unfair.
+func (m *Machine) Starves(states []State) bool {
+	return slices.ContainsFunc(m.processes, func(p *process) bool {
+		n := p.at(states[0])
+		return all(n.out, func(t *transition) bool { return t.to != n }) &&
+			all(states, func(s State) bool { return p.at(s) == n && n.mustMove(s) })
+	})
+}
+
 // onCycles keeps the transitions whose target leads back to their source.
 func onCycles(transitions []*transition, nodes int) []*transition {
 	next := make([][]int, nodes)

@@ -14,14 +14,17 @@ type target struct {
 	// stored is the state, or one of its twins, as the search found it at that depth.
 	stored ref
 	depth  int
-	// is tells the state from its twins. If it is nil, any will do.
-	is func(sm.State) bool
+	// rename, if set, turns a schedule to the stored state into one to the twin that is meant.
+	rename func([]sm.Turn) []sm.Turn
+	// decides, if set, says that the run may end in any state that passes it.
+	decides func(sm.State) bool
 	// breaks, if set, is the invariant that one more move must break.
 	breaks spec.InvariantName
-	// early says that the run need not have ended, so that steps which play no part can be left out.
-	early bool
-	trace Trace
+	trace  Trace
 }
+
+// early reports whether the run need not have ended, so that steps which play no part can be left out.
+func (t *target) early() bool { return t.breaks != "" || t.decides != nil }
 
 type ending struct {
 	outcome spec.Outcome
@@ -45,15 +48,18 @@ func newFindings(m *sm.Machine) findings {
 	return f
 }
 
-// bytesPerTwin is about what listing the twins of a state takes for each, besides copies of the state.
-const bytesPerTwin = 512
+// About what a twin of a final state and a step of a witness take, besides copies of the state.
+const (
+	bytesPerTwin = 512
+	bytesPerTurn = 128
+)
 
 func (s *searcher[S]) judge(n note) {
 	here := target{stored: n.state, depth: s.Depth}
 	switch {
 	case n.invariant != nothing:
 		s.brokenByMove |= 1 << n.invariant
-		if here.breaks, here.early = s.invariants[n.invariant].Name, true; here.breaks != sm.ValueRange {
+		if here.breaks = s.invariants[n.invariant].Name; here.breaks != sm.ValueRange {
 			s.noteBroken(here.breaks, here)
 			return
 		}
@@ -61,11 +67,12 @@ func (s *searcher[S]) judge(n note) {
 			s.Err, s.Stopped = cmp.Or(s.Err, move.Err), "error"
 		}
 	case n.claim != nothing:
-		here.early = true
+		here.decides = func(state sm.State) bool { return s.Machine.Decides(n.claim, state) }
 		s.noteDecided(n.claim, here)
 	default:
 		var twinBytes uint64
-		s.reduced.Twins(sm.View(s.store.at(n.state)), func(twin sm.State, _ func([]sm.Turn) []sm.Turn) bool {
+		s.reduced.Twins(sm.View(s.store.at(n.state)), func(twin sm.State, rename func([]sm.Turn) []sm.Turn) bool {
+			here.rename = rename
 			s.judgeFinal(twin, here)
 			twinBytes += bytesPerTwin + 8*sizeOf[S]()
 			return s.affords(twinBytes)
@@ -81,7 +88,6 @@ func (s *searcher[S]) noteBroken(name spec.InvariantName, t target) {
 
 func (s *searcher[S]) noteDecided(claim int, t target) {
 	if s.decided[claim] == nil {
-		t.is = func(state sm.State) bool { return s.Machine.Decides(claim, state) }
 		s.decided[claim] = &t
 	}
 }
@@ -90,7 +96,6 @@ func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 	m := s.Machine
 	broken := m.Broken(state)
 	for _, name := range broken {
-		here.is = func(state sm.State) bool { return slices.Contains(m.Broken(state), name) }
 		s.noteBroken(name, here)
 	}
 	if slices.Contains(broken, spec.Progress) {
@@ -110,7 +115,8 @@ func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 	}
 	e := ending{outcome: outcome, clean: len(broken) == 0}
 	if s.Options.Witnesses {
-		e.target = &target{stored: here.stored, depth: here.depth, is: func(state sm.State) bool { return m.Outcome(state).Key() == key }}
+		e.target = new(here)
+		s.otherBytes += bytesPerTwin + uint64(here.depth)*(bytesPerTurn+sizeOf[S]())
 	}
 	s.endings[key] = e
 	s.otherBytes += uint64(256 + 2*len(key) + 32*len(outcome))
@@ -118,17 +124,17 @@ func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 
 // conclude turns the findings into the result.
 func (s *searcher[S]) conclude() {
-	targets := append(slices.Collect(maps.Values(s.broken)), s.decided...)
-	keys := slices.Sorted(maps.Keys(s.endings))
-	for _, key := range keys {
-		targets = append(targets, s.endings[key].target)
-	}
-	s.trace(slices.DeleteFunc(targets, func(t *target) bool { return t == nil }))
-
-	for _, key := range keys {
+	targets := slices.DeleteFunc(append(slices.Collect(maps.Values(s.broken)), s.decided...), func(t *target) bool { return t == nil })
+	var witnesses []*target
+	for _, key := range slices.Sorted(maps.Keys(s.endings)) {
 		e := s.endings[key]
 		if s.Outcomes = append(s.Outcomes, e.outcome); e.target != nil {
-			s.Result.Witnesses = append(s.Result.Witnesses, e.trace)
+			witnesses = append(witnesses, e.target)
+		}
+	}
+	if s.trace(targets, witnesses) {
+		for _, t := range witnesses {
+			s.Result.Witnesses = append(s.Result.Witnesses, t.trace)
 		}
 	}
 	s.Verdict = spec.Pass

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"maps"
-	"slices"
 	"sort"
 
 	"example.com/threadlife/spec"
@@ -16,177 +14,96 @@ const (
 	bytesPerEdge   = 200
 )
 
-// edge is a move that a thread must take sooner or later. Faults happen once, so no cycle has one.
-type edge struct {
-	turn     sm.Turn
-	to       int // nothing, if the move breaks an invariant
-	acquires bool
+// stateGraph numbers the stored states as vertices, shard by shard.
+type stateGraph[S sm.Words] struct {
+	*searcher[S]
+	starts [shards + 1]int
+	next   []S
 }
 
-// subgraph has the edges of some states, by vertex number. They may lead out of it.
-type subgraph map[int][]edge
-
-// findLivelock looks for a fair cycle among the stored states.
+// findLivelock looks for the nearest fair cycle among the stored states.
 func (s *searcher[S]) findLivelock() {
 	if s.broken[spec.Progress] != nil {
 		return
 	}
-	var starts [shards + 1]int
-	for i, count := range s.store.counts() {
-		starts[i+1] = starts[i] + int(count)
-	}
-	vertex := func(state *S) int { r := s.store.find(state); return starts[r.shard] + int(r.number) }
-	stored := func(v int) ref {
-		i := sort.SearchInts(starts[:], v+1) - 1
-		return ref{uint32(i), uint32(v - starts[i])}
-	}
-	depth := func(v int) int {
-		r := stored(v)
-		return sort.Search(len(s.levels), func(d int) bool { return s.levels[d][r.shard] > r.number }) - 1
-	}
 	if s.otherBytes += uint64(s.States) * bytesPerVertex; !s.affords(0) {
 		return
 	}
-
-	var next []S
-	components := graph.Components(int(s.States), func(v int) (to []int) {
-		if s.affords(0) {
-			next = s.successors(stored(v), next[:0])
-			for i := range next {
-				to = append(to, vertex(&next[i]))
-			}
-		}
-		return to
-	})
+	g := &stateGraph[S]{searcher: s}
+	for i, count := range s.store.counts() {
+		g.starts[i+1] = g.starts[i] + int(count)
+	}
 	var nearest subgraph
 	entry := 0
-	for _, component := range components {
-		g := subgraph{}
-		for _, v := range component {
-			if !s.affords(uint64(len(component) * len(s.Machine.Scenario().Threads) * bytesPerEdge)) {
-				return
-			}
-			g[v] = s.edges(s.store.at(stored(v)), vertex)
-		}
-		fair := g.fairPart()
+	for _, component := range graph.Components(int(s.States), g.neighbours) {
+		fair := g.fairPartOf(component)
 		for _, v := range fair.vertices() {
-			if nearest == nil || depth(v) < depth(entry) {
+			if nearest == nil || g.depth(v) < g.depth(entry) {
 				nearest, entry = fair, v
 			}
 		}
 	}
 	if nearest != nil {
-		s.noteBroken(spec.Progress, target{stored: stored(entry), depth: depth(entry), trace: Trace{Cycle: nearest.fairCycle(entry)}})
+		s.noteBroken(spec.Progress, target{stored: g.stored(entry), depth: g.depth(entry), trace: Trace{Cycle: nearest.fairCycle(entry)}})
 	}
 }
 
-func (s *searcher[S]) edges(from *S, vertex func(*S) int) (edges []edge) {
-	for _, move := range s.reduced.Moves(sm.View(from)) {
+func (g *stateGraph[S]) vertex(state *S) int {
+	r := g.store.find(state)
+	return g.starts[r.shard] + int(r.number)
+}
+
+func (g *stateGraph[S]) stored(v int) ref {
+	i := sort.SearchInts(g.starts[:], v+1) - 1
+	return ref{uint32(i), uint32(v - g.starts[i])}
+}
+
+func (g *stateGraph[S]) depth(v int) int {
+	r := g.stored(v)
+	return sort.Search(len(g.levels), func(d int) bool { return g.levels[d][r.shard] > r.number }) - 1
+}
+
+func (g *stateGraph[S]) neighbours(v int) []int {
+	if !g.affords(0) {
+		return nil
+	}
+	g.next = g.successors(g.stored(v), g.next[:0])
+	to := make([]int, len(g.next))
+	for i := range g.next {
+		to[i] = g.vertex(&g.next[i])
+	}
+	return to
+}
+
+// fairPartOf is the part of a strongly connected component that a fair run can stay in, or nil.
+func (g *stateGraph[S]) fairPartOf(component []int) subgraph {
+	states := make([]sm.State, len(component))
+	for i, v := range component {
+		states[i] = sm.View(g.store.at(g.stored(v)))
+	}
+	// Most cycles are unfair for a reason that is quick to see.
+	if g.Machine.Starves(states) {
+		return nil
+	}
+	sub := subgraph{}
+	for i, v := range component {
+		if !g.affords(uint64(len(component) * len(g.Machine.Scenario().Threads) * bytesPerEdge)) {
+			return nil
+		}
+		sub[v] = g.edges(states[i])
+	}
+	return sub.fairPart()
+}
+
+func (g *stateGraph[S]) edges(from sm.State) (edges []edge) {
+	for _, move := range g.reduced.Moves(from) {
 		e := edge{move.Turn, nothing, move.Acquires}
 		if len(move.Breaks) == 0 {
 			var next S
 			copy(sm.View(&next), move.Next)
-			e.to = vertex(&next)
+			e.to = g.vertex(&next)
 		}
-		if move.Choice != spec.Fault {
-			edges = append(edges, e)
-		}
+		edges = append(edges, e)
 	}
 	return edges
-}
-
-func (g subgraph) vertices() []int { return slices.Sorted(maps.Keys(g)) }
-
-func (g subgraph) has(v int) bool { _, has := g[v]; return has }
-
-// actors lists those that can move somewhere, and says which can do so without leaving.
-func (g subgraph) actors() (all []string, stays map[string]bool) {
-	stays = map[string]bool{}
-	for _, edges := range g {
-		for _, e := range edges {
-			stays[e.turn.Actor] = stays[e.turn.Actor] || g.has(e.to)
-		}
-	}
-	return slices.Sorted(maps.Keys(stays)), stays
-}
-
-func (g subgraph) blocks(v int, actor string) bool {
-	return !slices.ContainsFunc(g[v], func(e edge) bool { return e.turn.Actor == actor })
-}
-
-// fairPart finds a part of a strongly connected graph that a fair run can stay in, or nil.
-// A thread that cannot move within it must be blocked now and then, and never find its lock free.
-func (g subgraph) fairPart() subgraph {
-	actors, stays := g.actors()
-	vertices := g.vertices()
-	for _, actor := range actors {
-		if !stays[actor] && !slices.ContainsFunc(vertices, func(v int) bool { return g.blocks(v, actor) }) {
-			return nil
-		}
-	}
-	vertices = slices.DeleteFunc(vertices, func(v int) bool {
-		return slices.ContainsFunc(g[v], func(e edge) bool { return e.acquires && !stays[e.turn.Actor] })
-	})
-	if len(vertices) == len(g) {
-		return g
-	}
-	for _, component := range graph.Components(len(vertices), func(i int) (to []int) {
-		for _, e := range g[vertices[i]] {
-			if j, kept := slices.BinarySearch(vertices, e.to); kept {
-				to = append(to, j)
-			}
-		}
-		return to
-	}) {
-		part := subgraph{}
-		for _, i := range component {
-			part[vertices[i]] = g[vertices[i]]
-		}
-		if fair := part.fairPart(); fair != nil {
-			return fair
-		}
-	}
-	return nil
-}
-
-// fairCycle leads from a vertex back to it. On the way each thread moves, or is blocked.
-func (g subgraph) fairCycle(entry int) (cycle []sm.Turn) {
-	at := entry
-	follow := func(last func(edge) bool) {
-		type path struct {
-			edge
-			before *path
-		}
-		seen := map[int]bool{at: true}
-		for queue := []*path{{edge: edge{to: at}}}; ; queue = queue[1:] {
-			for _, e := range g[queue[0].to] {
-				if g.has(e.to) && last(e) {
-					from := len(cycle)
-					for p := (&path{e, queue[0]}); p.before != nil; p = p.before {
-						cycle = append(cycle, p.turn)
-					}
-					slices.Reverse(cycle[from:])
-					at = e.to
-					return
-				}
-				if g.has(e.to) && !seen[e.to] {
-					seen[e.to], queue = true, append(queue, &path{e, queue[0]})
-				}
-			}
-		}
-	}
-	actors, stays := g.actors()
-	for _, actor := range actors {
-		switch {
-		case slices.ContainsFunc(cycle, func(turn sm.Turn) bool { return turn.Actor == actor }):
-		case stays[actor]:
-			follow(func(e edge) bool { return e.turn.Actor == actor })
-		case !g.blocks(at, actor):
-			follow(func(e edge) bool { return g.blocks(e.to, actor) })
-		}
-	}
-	if at != entry {
-		follow(func(e edge) bool { return e.to == entry })
-	}
-	return cycle
 }

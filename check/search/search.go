@@ -55,7 +55,7 @@ type Result struct {
 	Violations []Violation
 	// Outcomes is sorted.
 	Outcomes []spec.Outcome
-	// Witnesses has a trace for each outcome, if the options asked.
+	// Witnesses has a trace for each outcome, if the options asked. It is nil if time ran out for them.
 	Witnesses []Trace
 }
 

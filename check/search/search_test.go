@@ -195,6 +195,22 @@ func TestProgress(t *testing.T) {
 	}
 }
 
+func TestAFaultThatCanRepeatIsALivelock(t *testing.T) {
+	p, err := sm.New("retrying", sm.Operation("yield",
+		sm.Step("yield.begin", "", ""),
+		sm.Step("yield.try", "", "").Or(spec.Fault, "true", "goto yield.begin")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := sm.Compile(p, parse(t, "actor a { Thread.yield() }"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r, _ := bothWays(t, m); r.Violation(spec.Progress) == nil {
+		t.Error(verdicts(r))
+	}
+}
+
 func TestArithmeticNeverWraps(t *testing.T) {
 	for body, culprit := range map[string]string{
 		"x = x + 5":                           "",
@@ -236,6 +252,26 @@ func TestBudgets(t *testing.T) {
 		if slices.ContainsFunc(r.Claims, func(c search.Claim) bool { return c.Verdict != spec.Incomplete }) {
 			t.Errorf("out of %s, a claim is decided: %v", budget, r.Claims)
 		}
+	}
+}
+
+func TestTimeCanRunOutForWitnesses(t *testing.T) {
+	text := "var x = 0; actor w { x = 1; x = 2 }\n"
+	for _, name := range strings.Split("abcdef", "") {
+		text += fmt.Sprintf("actor %s { r%[1]s = x }\n", name)
+	}
+	m := compile(t, text)
+	whole, _ := bothWays(t, m)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	// With one round to a level, the last call comes after the final states are judged.
+	r := search.Explore(ctx, m, search.Options{Witnesses: true, Progress: func(sofar search.Totals) {
+		if sofar.Depth == whole.Depth {
+			cancel()
+		}
+	}})
+	if len(whole.Witnesses) != 729 || len(r.Outcomes) != 729 || r.Witnesses != nil || r.Stopped != "time" {
+		t.Errorf("%d witnesses; cancelled, %d for %d outcomes, stopped by %q", len(whole.Witnesses), len(r.Witnesses), len(r.Outcomes), r.Stopped)
 	}
 }
 

@@ -110,9 +110,9 @@ func (st *store[S]) find(s *S) ref {
 	h := hash(s)
 	sh := &st.shards[shardOf(h)]
 	mask := uint32(len(sh.slots) - 1)
-	for at := keyOf(h); ; at++ {
-		if number := sh.slots[at&mask]&mask - 1; equal(sh.at(number), s) {
-			return ref{shardOf(h), number}
+	for key, at := keyOf(h), keyOf(h); ; at++ {
+		if slot := sh.slots[at&mask]; slot^key <= mask && equal(sh.at(slot&mask-1), s) {
+			return ref{shardOf(h), slot&mask - 1}
 		}
 	}
 }

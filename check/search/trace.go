@@ -6,9 +6,43 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-// trace finds a schedule to each target. States keep no parent, which would cost every search
-// memory. Instead this expands each level again, deepest first, and picks out the parents it needs.
-func (s *searcher[S]) trace(targets []*target) {
+// Tidying takes quadratic time, so it is spent only on so many witnesses, and on traces this short.
+const (
+	maxTidyWitnesses = 256
+	maxTidySteps     = 400
+)
+
+// trace finds a schedule to each target, and reports whether there was time for the witnesses too.
+func (s *searcher[S]) trace(targets, witnesses []*target) bool {
+	all := slices.Concat(targets, witnesses)
+	// Twins share a schedule, but for the names.
+	schedules := map[ref][]sm.Turn{}
+	for i, path := range s.paths(all) {
+		t, spare := all[i], i-len(targets) >= maxTidyWitnesses
+		if spare && s.ctx.Err() != nil {
+			s.stop("time")
+			return false
+		}
+		turns, known := schedules[t.stored]
+		if !known || t.early() {
+			turns = s.schedule(t, path)
+		}
+		if !t.early() {
+			schedules[t.stored] = turns
+		}
+		if t.rename != nil {
+			turns = t.rename(turns)
+		}
+		if t.trace.Steps = turns; !spare && len(turns) <= maxTidySteps && t.trace.Cycle == nil {
+			t.trace.Steps = tidy(s.Machine, t)
+		}
+	}
+	return true
+}
+
+// paths finds the stored states that lead to each target. States keep no parent, which would cost
+// every search memory. Instead this expands each level again, deepest first.
+func (s *searcher[S]) paths(targets []*target) [][]S {
 	paths, deepest := make([][]S, len(targets)), 0
 	for i, t := range targets {
 		paths[i], deepest = make([]S, t.depth+1), max(deepest, t.depth)
@@ -23,12 +57,7 @@ func (s *searcher[S]) trace(targets []*target) {
 		}
 		s.findParents(depth-1, orphans)
 	}
-	for i, t := range targets {
-		t.trace.Steps = s.schedule(t, paths[i])
-		if t.trace.Cycle == nil {
-			t.trace.Steps = tidy(s.Machine, t)
-		}
-	}
+	return paths
 }
 
 func (s *searcher[S]) successors(r ref, next []S) []S {
@@ -78,26 +107,14 @@ func (s *searcher[S]) schedule(t *target, path []S) (turns []sm.Turn) {
 	if t.breaks != "" {
 		take(func(move sm.Move) bool { return slices.Contains(move.Breaks, t.breaks) })
 	}
-	if t.is != nil {
-		s.reduced.Twins(state, func(twin sm.State, rename func([]sm.Turn) []sm.Turn) bool {
-			found := t.is(twin)
-			if found {
-				turns = rename(turns)
-			}
-			return !found
-		})
-	}
 	return turns
 }
-
-// maxTidy bounds the traces that are tidied, which takes quadratic time.
-const maxTidy = 400
 
 // tidy makes a trace easy to read: it leaves out steps that play no part, and lets each thread
 // run on for as long as the ending stays the same.
 func tidy(m *sm.Machine, t *target) []sm.Turn {
 	turns := t.trace.Steps
-	if len(turns) == 0 || len(turns) > maxTidy {
+	if len(turns) == 0 {
 		return turns
 	}
 	// states[i] is the state before turns[i]. An edit is tried from where it begins.
@@ -112,7 +129,7 @@ func tidy(m *sm.Machine, t *target) []sm.Turn {
 			tail = append(tail, move.Next)
 		}
 		end := tail[len(rest)]
-		if t.early && t.is != nil && !t.is(end) || !t.early && len(states) > 1 && !slices.Equal(end, states[len(turns)]) {
+		if t.decides != nil && !t.decides(end) || !t.early() && len(states) > 1 && !slices.Equal(end, states[len(turns)]) {
 			return false
 		}
 		turns, states = append(turns[:from:from], rest...), append(states[:from:from], tail...)
@@ -122,7 +139,7 @@ func tidy(m *sm.Machine, t *target) []sm.Turn {
 		return slices.IndexFunc(turns[i+1:], func(turn sm.Turn) bool { return turn.Actor == turns[i].Actor })
 	}
 	try(0, turns)
-	for i := len(turns) - 1; t.early && i >= 0; i-- {
+	for i := len(turns) - 1; t.early() && i >= 0; i-- {
 		if nextOf(i) < 0 && (t.breaks == "" || i < len(turns)-1) {
 			try(i, turns[i+1:])
 		}
