@@ -3,6 +3,7 @@ package spec
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -105,7 +106,8 @@ func ReadHistory(file string, r io.Reader) (*History, error) {
 			err = h.readRecord(line, number)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d:%d: %w", file, number, column(err), err)
+			at, _ := errors.AsType[jsonError](err)
+			return nil, fmt.Errorf("%s:%d:%d: %w", file, number, max(1, at.column), err)
 		}
 	}
 	switch err := lines.Err(); {
@@ -133,21 +135,28 @@ func scanLongLines() bufio.SplitFunc {
 	}
 }
 
-// column is where in its line the JSON decoder gave up, or 1 if the fault is the whole line's.
-func column(err error) int64 {
+// jsonError is a fault at a column of a line.
+type jsonError struct {
+	error
+	column int64
+}
+
+// decode reads a line, and words an error for the file's author instead of for a Go programmer.
+func decode[T any](line []byte, into *T) error {
+	err := json.Unmarshal(line, into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return syntax.Offset
+		return jsonError{err, syntax.Offset}
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return mismatch.Offset
+		return jsonError{fmt.Errorf("%q cannot be a JSON %s", cmp.Or(mismatch.Field, "the line"), mismatch.Value), mismatch.Offset}
 	}
-	return 1
+	return err
 }
 
 func readHeader(line []byte) (*History, error) {
 	var header headerLine
 	const want = `a history begins with one line such as {"format":"` + historyFormat + `","version":1,"vm":"hotspot17"}`
-	if err := json.Unmarshal(line, &header); err != nil {
+	if err := decode(line, &header); err != nil {
 		return nil, fmt.Errorf("%s: %w", want, err)
 	}
 	if header.Format != historyFormat {
@@ -162,8 +171,8 @@ func readHeader(line []byte) (*History, error) {
 
 func (h *History) readRecord(line []byte, number int) error {
 	var l recordLine
-	if err := json.Unmarshal(line, &l); err != nil {
-		return fmt.Errorf("each line is one JSON object: %w", err)
+	if err := decode(line, &l); err != nil {
+		return fmt.Errorf("each line is one JSON object, with whole numbers as stamps: %w", err)
 	}
 	r := Record{Actor: l.Actor, Op: l.Op, Thread: l.Thread, Arg: l.Arg, Return: Pending, Result: l.Result, Line: number}
 	if l.Call == nil {

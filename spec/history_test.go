@@ -55,7 +55,7 @@ func TestBadHistoriesAreExplained(t *testing.T) {
 		call(`"op":"isAlvie","call":1`):                             `did you mean "isAlive"?`,
 		call(`"op":"getState","call":1,"return":2,"result":"NEWW"`): `did you mean "NEW"?`,
 		call(`"op":"start"`):                                        `a call needs "actor", "op" and "call"`,
-		call(`"op":"start","call":"one"`):                           "h.jsonl:2:51:",
+		call(`"op":"start","call":"one"`):                           `h.jsonl:2:51: each line is one JSON object, with whole numbers as stamps: "call" cannot be a JSON string`,
 		call(`"op":"start","call":2,"return":1,"result":"ok"`):      "before it began",
 		call(`"op":"start","call":1,"return":2`):                    `both "return" and "result", or neither`,
 		call(`"op":"setPriority","call":1`):                         "takes a number",

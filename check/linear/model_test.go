@@ -20,15 +20,18 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-// bursts picks moves at random, but often stays with the same one, so that a thread can get far
-// ahead of the others.
-func bursts(random *rand.Rand) func(n int) int {
-	last, stickiness := 0, random.IntN(12)+1
-	return func(n int) int {
-		if random.IntN(stickiness) == 0 {
-			last = random.IntN(64)
+// bursts gives each thread a rank, and moves the highest that can. Now and then a thread gets a
+// new rank, so that one can be left far behind and then catch up at any step of another.
+func bursts(random *rand.Rand) func([]sm.Move) sm.Move {
+	ranks, steadiness := map[string]int{}, random.IntN(20)+1
+	return func(moves []sm.Move) sm.Move {
+		random.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
+		for _, move := range moves {
+			if ranks[move.Actor] == 0 || random.IntN(steadiness) == 0 {
+				ranks[move.Actor] = 1 + random.IntN(1000)
+			}
 		}
-		return last % n
+		return slices.MaxFunc(moves, func(a, b sm.Move) int { return ranks[a.Actor] - ranks[b.Actor] })
 	}
 }
 
@@ -85,6 +88,38 @@ func TestContractAcceptsRunsOfDrawnScenarios(t *testing.T) {
 			t.Fatal(err)
 		}
 		if illegal := firstIllegal(m, 1, 15); illegal != "" {
+			t.Fatal(illegal)
+		}
+	})
+}
+
+// Drawn scenarios seldom put several queries into one window. These do little else.
+func TestContractAcceptsAThreadWatchedClosely(t *testing.T) {
+	testkit.Rapid(t, 100)
+	queries := strings.Fields("t.isAlive() t.getState() t.getThreadGroup() t.isInterrupted() t.isDaemon() t.getPriority() " +
+		"group.activeCount() group.enumerate(t) Thread.getAllStackTraces(t) t.countStackFrames()")
+	changes := append(strings.Fields("t.start() t.interrupt() t.setDaemon(true) t.setPriority(3) t.stop() t.suspend() t.resume() t.join(1) "+
+		"LockSupport.unpark(t) t.run()"), "synchronized (t) { t.getState(); t.isAlive() }", "synchronized (group) { t.getState() }")
+	own := []string{"Thread.interrupted()", "Thread.sleep(1)", "LockSupport.park()", "synchronized (t) { t.wait() }", "throw"}
+	rapid.Check(t, func(t *rapid.T) {
+		some := func(calls []string, least, most int) string {
+			return strings.Join(rapid.SliceOfN(rapid.SampledFrom(calls), least, most).Draw(t, "calls"), "; ")
+		}
+		vm := rapid.SampledFrom(spec.VMs()).Draw(t, "vm")
+		kinds := []string{"thread t", "attached t via jvmti", "daemon attached t", "fault create t; thread t", "fault attach t; attached t via jvmti"}
+		if vm.Release() >= 21 {
+			kinds = append(kinds, "fault create t; virtual thread t")
+		}
+		s, err := spec.ParseScenario("watched", strings.NewReader(fmt.Sprintf("%s { %s }\nactor a { %s; t.start(); %s }\nactor b { %s }\nactor c { %s }",
+			some(kinds, 1, 1), some(own, 0, 2), some(changes, 0, 1), some(changes, 0, 2), some(queries, 4, 8), some(slices.Concat(queries, changes), 0, 4))))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := vms.Compile(s, vm)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if illegal := firstIllegal(m, 1, 40); illegal != "" {
 			t.Fatal(illegal)
 		}
 	})

@@ -26,15 +26,14 @@ type unfinished struct {
 
 // walk records a run, with pick choosing each move. It returns nil for a run that breaks an
 // invariant on the way or goes on too long.
-func walk(m *sm.Machine, pick func(n int) int) (*spec.History, sm.State) {
+func walk(m *sm.Machine, pick func([]sm.Move) sm.Move) (*spec.History, sm.State) {
 	r := &recorder{History: trial.Header(m.Scenario(), m.Protocol().Name()), m: m, state: m.Initial(), open: map[unfinished]int{}}
 	for range 2000 {
 		if m.Fate(r.state) != sm.Running {
 			r.finish()
 			return r.History, r.state
 		}
-		moves := m.Moves(r.state)
-		move := moves[pick(len(moves))]
+		move := pick(m.Moves(r.state))
 		if len(move.Breaks) > 0 || move.Err != nil {
 			break
 		}

@@ -13,19 +13,20 @@ func (c call) stop() bool {
 		s.stopped = true
 		return c.actor == t || s.phase != inBody
 	})
-	resume := c.toNative(func(s *state) { s.suspended = false })
+	resume := c.toNative(func(s *state) { s.suspended, s.halted = false, false })
 	resume.ways = append(resume.ways, func(s *state) bool { return s.phase < running })
 	c.on(t, resume, send)
 	return c.gave(spec.OK)
 }
 
 func (c call) suspend() bool {
-	c.on(c.target, c.toNative(func(s *state) { s.suspended = s.suspended || s.phase < exiting }))
+	c.on(c.target, c.toNative(func(s *state) { s.suspended = s.suspended || s.phase < exiting }),
+		always(func(s *state) { s.halted = s.suspended }))
 	return c.gave(spec.OK)
 }
 
 func (c call) resume() bool {
-	c.on(c.target, c.toNative(func(s *state) { s.suspended = false }))
+	c.on(c.target, c.toNative(func(s *state) { s.suspended, s.halted = false, false }))
 	return c.gave(spec.OK)
 }
 

@@ -38,7 +38,7 @@ func (c call) checkCaller() {
 		c.refuse("its actor to be inside its body, attached, or marked as running in the header")
 	}
 	if a.first(spec.OpSuspend) != nil && !own {
-		c.on(a, when("an actor that is not suspended", func(s *state) bool { return !s.suspended }))
+		c.on(a, when("an actor that is not suspended", func(s *state) bool { return !s.halted }))
 	}
 }
 

@@ -15,7 +15,8 @@ const (
 	running                // RUNNABLE, before run()
 	inBody
 	ran
-	ungrouped  // its group has let it go
+	removed    // its group no longer lists it
+	ungrouped  // and it no longer names its group
 	exiting    // thread dumps no longer show it
 	terminated // TERMINATED; on HotSpot, still alive
 	dead
@@ -23,15 +24,15 @@ const (
 
 var phaseNames = [...]string{
 	unborn: "not yet constructed", fresh: "new", halfBuilt: "half built", bound: "bound but NEW", grouped: "bound, grouped but NEW",
-	listed: "bound, listed but NEW", running: "running, before run()", inBody: "running", ran: "past run()", ungrouped: "out of its group",
-	exiting: "exiting", terminated: "TERMINATED", dead: "dead",
+	listed: "bound, listed but NEW", running: "running, before run()", inBody: "running", ran: "past run()", removed: "off its group's list",
+	ungrouped: "without a group", exiting: "exiting", terminated: "TERMINATED", dead: "dead",
 }
 
 // hiddenStep is the step that a thread can take with no recorded call, if there is one.
 func (o *object) hiddenStep(s state) (state, bool) {
 	var can bool
 	switch s.phase {
-	case halfBuilt, grouped, ran, ungrouped, terminated:
+	case halfBuilt, grouped, ran, removed, ungrouped, terminated:
 		can = true
 	case bound:
 		can = !o.failsToAttach

@@ -13,9 +13,11 @@ type State struct {
 }
 
 type state struct {
-	phase                                           phase
-	interrupted, permit, stopped, suspended, daemon bool
-	priority                                        int
+	phase                                phase
+	interrupted, permit, stopped, daemon bool
+	// A thread that is suspended may run on until it has halted.
+	suspended, halted bool
+	priority          int
 	// owner holds the object's monitor.
 	owner *object
 	// stages has a byte for each slot: how many points the call in it has passed.
