@@ -16,8 +16,8 @@ type run struct {
 	trial.Trial
 	code *generator
 	// calls finds a record of the history by its call stamp.
-	calls      map[int64]int
-	overflowed bool
+	calls  map[int64]int
+	spoilt bool
 	// values has what was last assigned to each name, in a VM that exits.
 	values map[string]spec.Value
 
@@ -61,8 +61,8 @@ func (r *run) event(line string) (whole bool, err error) {
 		r.returned(int64(number(0)), int64(number(1)), spec.Value(words[2]), words[3])
 	case is("set", 2):
 		r.values[words[0]] = spec.Value(words[1])
-	case is("overflow", 0):
-		r.overflowed = true
+	case is("spoilt", 0):
+		r.spoilt = true
 	case is("broken", 1):
 		r.broken = append(r.broken, spec.InvariantName(words[0]))
 	case is("skipped", 1):
@@ -128,7 +128,7 @@ func (r *run) returned(called, stamp int64, result spec.Value, frame string) {
 
 func (r *run) finish() {
 	slices.SortStableFunc(r.History.Records, func(a, b spec.Record) int { return cmp.Compare(a.Call, b.Call) })
-	if r.overflowed {
+	if r.spoilt {
 		r.History = nil
 	}
 }

@@ -16,8 +16,8 @@ public abstract class Traced extends Scenario {
 
     static volatile Traced current;
     Plan plan;
-    /** Set once a thread makes more calls than a history should hold. */
-    private volatile boolean overflowed;
+    /** Set once a call has gone unrecorded. The trial then has an outcome, but no history. */
+    private volatile boolean spoilt;
 
     private final AtomicLong clock = new AtomicLong();
     /** Each role's latest call. Only its own thread adds to them. */
@@ -119,10 +119,7 @@ public abstract class Traced extends Scenario {
     private Call open(Role me, String name, boolean query) {
         Call previous = latest[me.index];
         if (previous != null && previous.number > (query && exits ? MAX_REPEATS : MAX_CALLS)) {
-            if (!query && !overflowed) {
-                overflowed = true;
-                if (exits) say("overflow");
-            }
+            if (!query) spoil();
             return UNRECORDED;
         }
         Call c = new Call(me, name, query, previous);
@@ -130,6 +127,11 @@ public abstract class Traced extends Scenario {
         latest[me.index] = c;
         if (exits) say(c.callLine());
         return c;
+    }
+
+    private void spoil() {
+        if (exits && !spoilt) say("spoilt");
+        spoilt = true;
     }
 
     /** Begins a call. */
@@ -173,9 +175,15 @@ public abstract class Traced extends Scenario {
         return thrown(e);
     }
 
+    /** Begins a monitorExit. Only ThreadDeath leaves the last call open. */
+    Call exiting(Call last, String name) {
+        end(last, "ThreadDeath");
+        return call(name);
+    }
+
     /** Ends a monitorExit. If ThreadDeath struck before it was begun, it began after the last call did. */
     void exited(Call last, String name) {
-        if (last == UNRECORDED && overflowed) return;
+        if (last == UNRECORDED && spoilt) return;
         if (last.name != name) {
             Role me = me();
             long after = latest[me.index].returned == 0 ? clock.incrementAndGet() : latest[me.index].returned;
@@ -191,7 +199,10 @@ public abstract class Traced extends Scenario {
         Call attach = open(r, "attach", false);
         boolean attached = r.attach();
         end(attach, attached ? "ok" : "JNI_ERR");
-        for (Call c = latest[r.index]; c != null; c = c.previous) if (c.name == "detach") end(c, "ok");
+        Call detach = latest[r.index];
+        while (detach != null && detach.name != "detach") detach = detach.previous;
+        if (detach != null) end(detach, "ok");
+        else if (attached) spoil(); // ThreadDeath struck in the recorder
     }
 
     @Override void body(Role r) {
@@ -236,8 +247,8 @@ public abstract class Traced extends Scenario {
 
     /** Asks the last queries, and writes the calls. In a VM that exits they are told as they happen instead. */
     void writeHistory(StringBuilder out) {
-        if (overflowed) {
-            out.append("overflow\n");
+        if (spoilt) {
+            out.append("spoilt\n");
             return;
         }
         for (Role r : roles) for (Call c = latest[r.index]; c != null; c = c.previous) write(out, c);
