@@ -77,14 +77,6 @@ func (t *transition) findReads() {
 	t.reads = set
 }
 
-func (t *transition) writes() []*variable {
-	set := make([]*variable, len(t.assigns))
-	for i, a := range t.assigns {
-		set[i] = a.v
-	}
-	return set
-}
-
 func (t *transition) writesAny(cells []*variable) bool {
 	return slices.ContainsFunc(t.assigns, func(a assignment) bool { return slices.Contains(cells, a.v) })
 }
@@ -161,7 +153,7 @@ func (m *Machine) expand(p *process) {
 		a.v.domain[0] = a.value.rewrite(initially).value
 	}
 
-	for i := 0; i < len(cursors); i++ {
+	for i := 0; i < len(cursors); i++ { //nolint:intrange // the list grows
 		if p.nodes[i].line == nil {
 			continue
 		}

@@ -33,7 +33,7 @@ func (m *Machine) narrow() {
 	}
 	for changed := true; changed; {
 		changed = false
-		for i := 0; i < len(todo); i++ {
+		for i := 0; i < len(todo); i++ { //nolint:intrange // the list grows
 			t, size := todo[i].transition, 0
 			for _, v := range t.reads {
 				size += len(v.domain)

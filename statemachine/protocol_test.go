@@ -63,7 +63,7 @@ func TestAMalformedProtocolIsRefused(t *testing.T) {
 		{add(sm.Jump("true", "t.started = false")), "operation start: a Jump may only set locals"},
 		{sm.Drop("start.tesst"), `no step is named "start.tesst"; did you mean "start.test"?`},
 		{sm.Drop("start.altogether-other"), "; start has start.lock, start.test,"},
-		{sm.Unlock("t.monitor", "strat"), `no operation is named "strat"; did you mean "start"?`},
+		{sm.Unlock("t.monitor", "stort"), `no operation is named "stort"; did you mean "start"?`},
 		{add(bad.Await("self.startd")), `unknown field self.startd; did you mean "self.started"?`},
 		{sm.Swap("start.set", "start.set"), "is not another step of the operation that has start.set"},
 		{sm.MoveAfter("start.set", "start.missing"), "is not another step of the operation that has start.set"},

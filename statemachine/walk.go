@@ -104,7 +104,7 @@ func (w *walk) local(name string) *term {
 
 func (w *walk) cell(local string) *variable {
 	name := w.top().op.name + "." + local
-	cells := w.process.entity.cells
+	cells := w.process.cells
 	if cells[name] == nil {
 		cells[name] = read(w.m.newVariable(w.process.name+"."+name, localRole, w.process.entity, spec.None))
 	}

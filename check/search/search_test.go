@@ -84,6 +84,21 @@ func TestStateCounts(t *testing.T) {
 	}
 }
 
+// Each scenario loses a verdict or an outcome if its rule of reduction is left out.
+func TestRulesOfReduction(t *testing.T) {
+	const shared = "var x = false; var y = false\n"
+	for rule, text := range map[string]string{
+		"a claim sees the order of writes": "actor a { x = true }; actor b { y = true }; reachable y && !x",
+		"a fault need not happen":          "fault spurious a; actor a { LockSupport.park() }; actor b { x = true }; actor c { r = x }",
+		"the exit stops every thread":      "daemon actor d { r = 1; s = 1 }; actor a { destroyJavaVM() }",
+		"a claim tells twins apart":        "actor a { ra = x }; actor b { rb = x }; reachable ra == false && rb == none; reachable rb == false && ra == none",
+		"twins end in either order":        "actor a { ra = x; x = true }; actor b { rb = x; x = true }; possible ra && !rb; possible rb && !ra",
+		"a loop puts nobody off":           "actor a { while (true) { } }; actor b { x = true }; reachable x",
+	} {
+		t.Run(rule, func(t *testing.T) { bothWays(t, compile(t, shared+text)) })
+	}
+}
+
 func TestTwinsThatOverlap(t *testing.T) {
 	// On hotspot21 stop() touches nothing, so an actor is the twin of one that calls another thread.
 	m, err := vms.Compile(parse(t, `var x = 0

@@ -119,21 +119,20 @@ func tidy(m *sm.Machine, t *target) []sm.Turn {
 	}
 	// states[i] is the state before turns[i]. An edit is tried from where it begins.
 	states := []sm.State{m.Initial()}
-	try := func(from int, rest []sm.Turn) bool {
+	try := func(from int, rest []sm.Turn) {
 		tail := []sm.State{states[from]}
 		for i, turn := range rest {
 			move, ok := m.Take(tail[i], turn)
 			if last := t.breaks != "" && i == len(rest)-1; !ok || last != (len(move.Breaks) > 0) || last && !slices.Contains(move.Breaks, t.breaks) {
-				return false
+				return
 			}
 			tail = append(tail, move.Next)
 		}
 		end := tail[len(rest)]
 		if t.decides != nil && !t.decides(end) || !t.early() && len(states) > 1 && !slices.Equal(end, states[len(turns)]) {
-			return false
+			return
 		}
 		turns, states = append(turns[:from:from], rest...), append(states[:from:from], tail...)
-		return true
 	}
 	nextOf := func(i int) int {
 		return slices.IndexFunc(turns[i+1:], func(turn sm.Turn) bool { return turn.Actor == turns[i].Actor })
@@ -144,7 +143,7 @@ func tidy(m *sm.Machine, t *target) []sm.Turn {
 			try(i, turns[i+1:])
 		}
 	}
-	for i := 0; i < len(turns); i++ {
+	for i := range len(turns) {
 		if gap := nextOf(i); gap > 0 {
 			j := i + 1 + gap
 			try(i+1, slices.Concat(turns[j:j+1], turns[i+1:j], turns[j+1:]))
