@@ -93,7 +93,10 @@ func TestRulesOfReduction(t *testing.T) {
 		"the exit stops every thread":      "daemon actor d { r = 1; s = 1 }; actor a { destroyJavaVM() }",
 		"a claim tells twins apart":        "actor a { ra = x }; actor b { rb = x }; reachable ra == false && rb == none; reachable rb == false && ra == none",
 		"twins end in either order":        "actor a { ra = x; x = true }; actor b { rb = x; x = true }; possible ra && !rb; possible rb && !ra",
-		"a loop puts nobody off":           "actor a { while (true) { } }; actor b { x = true }; reachable x",
+		"a lock's holder can unblock a threat": `lock m; actor reader { LockSupport.park(); r = y }
+			actor b { LockSupport.park(); synchronized (m) { y = true } }
+			actor a { synchronized (m) { LockSupport.unpark(b); LockSupport.unpark(reader) } }`,
+		"a loop puts nobody off": "actor a { while (true) { } }; actor b { x = true }; reachable x",
 	} {
 		t.Run(rule, func(t *testing.T) { bothWays(t, compile(t, shared+text)) })
 	}
