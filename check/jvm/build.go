@@ -97,9 +97,9 @@ func (j *JDK) cc(ctx context.Context, dir string) error {
 		return fmt.Errorf("%s: %w", cc[0], errNoCompiler)
 	}
 	include := filepath.Join(j.home, "include")
-	args := append(cc[1:], "-O2", "-shared", "-fPIC", "-pthread", "-I", include, "-I", filepath.Join(include, runtime.GOOS),
+	cc = append(cc, "-O2", "-shared", "-fPIC", "-pthread", "-I", include, "-I", filepath.Join(include, runtime.GOOS),
 		"-o", filepath.Join(dir, library), filepath.Join(dir, "native.c"), "-ldl")
-	_, err := output(exec.CommandContext(ctx, cc[0], args...))
+	_, err := output(exec.CommandContext(ctx, cc[0], cc[1:]...))
 	return cmp.Or(ctx.Err(), err)
 }
 

@@ -36,6 +36,7 @@ var stepGates = map[spec.StepName]stepGate{
 	"child.run":            {any: "body"},
 
 	"attach.allocate":         {any: "attach"},
+	"attach.init-fields":      {any: constructor + ":entry"},
 	"attach.lock-unstarted":   {books: "ThreadGroup.addUnstarted(:entry"},
 	"attach.add-unstarted":    {books: "ThreadGroup.addUnstarted(:destroyed"},
 	"attach.unlock-unstarted": {books: "ThreadGroup.addUnstarted(:monitorexit"},

@@ -96,7 +96,7 @@ func (p *planner) libraryGate(t *spec.Thread, before []*step, name spec.StepName
 	lists := p.code.Calls(spec.OpEnumerate, spec.OpActiveCount, spec.OpGetAllStackTraces)
 	switch {
 	case gate == lateAttachGate && (t.Daemon || lists), // the difference would show
-		previous == "start.lock-throttle",
+		gate == p.gateOf(previous),                               // it has been passed
 		previous == "start.read-group" && name == "start.unlock", // a null group throws past the gate
 		previous == "child.run" && name == "exit.begin" && p.code.Calls(spec.OpStop):
 		return ""

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"os/exec"
@@ -110,9 +111,15 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) error {
 // read hands over whole trials. At the end of the events it returns the trial that was begun, and
 // whether there was any before it. It returns no trial if take has had enough.
 func (l *launch) read(events *os.File, take func(*run) bool) (begun *run, told bool, err error) {
-	lines := bufio.NewScanner(deadlined{events})
-	for begun = l.newRun(); lines.Scan(); {
-		whole, err := begun.event(lines.Text())
+	lines := bufio.NewReaderSize(deadlined{events}, 64<<10)
+	for begun = l.newRun(); ; {
+		line, err := lines.ReadString('\n')
+		if errors.Is(err, io.EOF) { // a line that was cut short is dropped
+			return begun, told, nil
+		} else if err != nil {
+			return begun, told, err
+		}
+		whole, err := begun.event(strings.TrimSuffix(line, "\n"))
 		if err != nil || whole && !take(begun) {
 			return nil, true, err
 		}
@@ -120,7 +127,6 @@ func (l *launch) read(events *os.File, take func(*run) bool) (begun *run, told b
 			begun, told = l.newRun(), true
 		}
 	}
-	return begun, told, lines.Err()
 }
 
 // deadlined gives each read its own time, so that a slow consumer is not taken for a silent JVM.

@@ -39,7 +39,7 @@ func TestABrokenJVMIsReportedAndEnded(t *testing.T) {
 		silence            time.Duration
 	}{
 		{"fails", "echo no such option; exit 1", "crashed or failed (exit status 1)\n  no such option", time.Minute},
-		{"dies", "kill -KILL $$", "crashed or failed (signal: killed)", time.Minute},
+		{"dies in mid-line", "printf outcome >&3; kill -KILL $$", "crashed or failed (signal: killed)", time.Minute},
 		{"does nothing", "exit 0", "ended before any trial did", time.Minute},
 		{"babbles", "echo hello >&3; exec sleep 100", `sent "hello"`, time.Minute},
 		{"hangs", "exec sleep 100", "the whole JVM said nothing", 50 * time.Millisecond},

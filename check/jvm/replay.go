@@ -12,11 +12,12 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-// How long a replay goes on trying, how often at least, and how many milliseconds it waits for one step.
+// raceTime is how long a replay goes on trying to catch a thread inside the VM.
 var raceTime = 10 * time.Second
 
 const (
-	heldAttempts = 3
+	minAttempts = 3
+	// How many milliseconds an attempt waits for one step: long, unless to lose a race is likely.
 	heldPatience = 2000
 	racePatience = 200
 	// laps is how often the cycle of a livelock is forced before the threads run free.
@@ -48,7 +49,7 @@ func (j *JDK) Replay(ctx context.Context, s *schedule.Schedule, options Options)
 		if reproduced || best == nil || result.Followed > best.Followed {
 			best = result
 		}
-		if reproduced || attempts >= heldAttempts && (!f.races || time.Since(began) > raceTime) {
+		if reproduced || attempts >= minAttempts && (!f.races || time.Since(began) > raceTime) {
 			if attempts > 1 {
 				best.Notes = append(best.Notes, fmt.Sprintf("this is the best of %d attempts", attempts))
 			}

@@ -40,11 +40,13 @@ func (j *JDK) Trials(ctx context.Context, s *spec.Scenario, options Options) ite
 // How long every thread must be blocked to count as a hang, in milliseconds. Where the model has
 // a hang, to be wrong costs less than to wait.
 const (
-	patience       = 2000
-	shortPatience  = 30
-	exitsPatience  = 50
-	forecastStates = 1 << 20
+	patience      = 2000
+	shortPatience = 30
+	exitsPatience = 50
 )
+
+// forecastStates bounds the search that tells whether a scenario is unsafe or may hang.
+const forecastStates = 1 << 20
 
 // free prepares trials that no plan steers.
 func (j *JDK) free(ctx context.Context, s *spec.Scenario, options Options) (*launch, error) {

@@ -31,6 +31,8 @@ final class Patcher {
 
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final DataOutputStream out = new DataOutputStream(bytes);
+    /** The lengths of attributes, which are known only once they are written: where, and how long. */
+    private final List<int[]> lengths = new ArrayList<>();
     /** For each old offset of the method in hand, where its calls now begin, and where it does. */
     private int[] calls, moved;
 
@@ -82,9 +84,6 @@ final class Patcher {
         for (int[] length : lengths) ByteBuffer.wrap(patched).putInt(length[0], length[1]);
         return patched;
     }
-
-    /** The lengths of attributes, which are known only once they are written: where, and how long. */
-    private final List<int[]> lengths = new ArrayList<>();
 
     private int beginAttribute() throws IOException {
         skip(4);
