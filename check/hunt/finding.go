@@ -126,27 +126,3 @@ func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
 	words := slices.Concat([]string{cmp.Or(string(f.Invariant), "differs"), "by"}, f.Cause)
 	f.Scenario = program.Parse(strings.ReplaceAll(strings.Join(words, "-"), " ", "-"), text.String())
 }
-
-type comparison struct {
-	sight
-	differences []string
-}
-
-// compare searches a scenario on two protocols, and gives an example of each way that they differ.
-func compare(ctx context.Context, p, q *sm.Protocol, s *spec.Scenario, maxStates int64) (c comparison) {
-	a, b := program.Explore(ctx, p, s, maxStates), program.Explore(ctx, q, s, maxStates)
-	if c.cut, c.err = a.Cut || b.Cut, cmp.Or(a.Err, b.Err); c.err != nil {
-		return c
-	}
-	only := func(vm spec.VM, one, other *program.Behaviour) {
-		if outcomes := one.AllowsMoreThan(other); len(outcomes) > 0 {
-			c.differences = append(c.differences, fmt.Sprintf("Only %s allows %s.", vm, outcomes[0]))
-		}
-		if broken := one.BreaksMoreThan(other); len(broken) > 0 {
-			c.differences = append(c.differences, fmt.Sprintf("Only %s breaks %s.", vm, list(broken)))
-		}
-	}
-	only(p.Name(), a, b)
-	only(q.Name(), b, a)
-	return c
-}

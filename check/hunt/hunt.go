@@ -5,6 +5,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,6 +20,9 @@ type Options struct {
 	Bounds Bounds
 	// Known has scenarios whose violates claims are the findings that are already known.
 	Known []*spec.Scenario
+	// Unmutated is the protocol before its mutations, if it has any. A known scenario then keeps
+	// the cause that it has there, and does not pass for a defect of the mutant.
+	Unmutated *sm.Protocol
 	// Shard, from 1 to Shards, picks one of that many disjoint parts of the programs.
 	// By default there is one.
 	Shard, Shards int
@@ -76,15 +80,8 @@ func Invariants(ctx context.Context, p *sm.Protocol, options Options) (*Report, 
 	h.space.Calls = slices.DeleteFunc(h.space.Calls, func(c spec.Call) bool {
 		return c.Op != program.Throw && p.OnlyReads(string(c.Op)) && p.OnlyReads("virtual-"+string(c.Op))
 	})
-	h.examine = func(s *spec.Scenario) sight {
-		b := program.Explore(ctx, p, s, h.MaxStates)
-		seen := sight{shows: b.Broken, cut: b.Cut, err: b.Err}
-		if i := slices.Index(b.Broken, spec.Progress); i >= 0 && program.MayHangItself(s) {
-			seen.shows, seen.setAside = slices.Delete(b.Broken, i, i+1), true
-		}
-		return seen
-	}
-	known := h.knownCauses(p.Name())
+	h.lens = violations(ctx, p, h.MaxStates)
+	known := knownCauses(p.Name(), h.Known, violations(ctx, cmp.Or(h.Unmutated, p), h.MaxStates), h.lens)
 	r, err := h.run()
 	if err != nil {
 		return nil, err
@@ -103,13 +100,7 @@ func Diff(ctx context.Context, p, q *sm.Protocol, options Options) (*Report, err
 	if err != nil {
 		return nil, err
 	}
-	h.examine = func(s *spec.Scenario) sight {
-		c := compare(ctx, p, q, program.Observed(s), h.MaxStates)
-		if len(c.differences) > 0 {
-			c.shows = []spec.InvariantName{""}
-		}
-		return c.sight
-	}
+	h.lens = differences(ctx, p, q, h.MaxStates)
 	r, err := h.run()
 	if err != nil {
 		return nil, err

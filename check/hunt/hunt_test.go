@@ -87,6 +87,14 @@ func TestFindsALostWakeUp(t *testing.T) {
 	}
 }
 
+func TestAKnownScenarioDoesNotCoverForAMutant(t *testing.T) {
+	options := hunt.Options{Bounds: bounds(1), Known: scenarios.All(), Unmutated: must(vms.Protocol(spec.HotSpot8))}
+	r := must(hunt.Invariants(t.Context(), must(options.Unmutated.Mutate("drop:exit.group-remove")), options))
+	if len(r.Findings) == 0 || slices.ContainsFunc(r.Findings, func(f hunt.Finding) bool { return f.Known != "" }) {
+		t.Errorf("got %+v", r.Findings)
+	}
+}
+
 func TestShardsAddUp(t *testing.T) {
 	p, options := must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: bounds(2, "start", "suspend", "setDaemon")}
 	tally := func(into map[string]int) map[string]int {
@@ -146,13 +154,20 @@ func TestEveryFindingIsKnown(t *testing.T) {
 		size = 3
 	}
 	all := spec.VMs()
-	if testing.Short() {
-		all = all[:1]
+	if !testkit.Full() {
+		all = all[len(all)-2:]
 	}
 	for _, vm := range all {
 		r := must(hunt.Invariants(t.Context(), must(vms.Protocol(vm)), hunt.Options{Bounds: bounds(size), Known: scenarios.All()}))
 		if fresh := slices.DeleteFunc(r.Findings, func(f hunt.Finding) bool { return f.Known != "" }); r.Verdict != spec.Pass {
 			t.Errorf("%s: %s, with the new findings %+v", vm, r.Verdict, fresh)
 		}
+	}
+}
+
+func BenchmarkInvariants(b *testing.B) {
+	p := must(vms.Protocol(spec.HotSpot8))
+	for b.Loop() {
+		must(hunt.Invariants(b.Context(), p, hunt.Options{Bounds: bounds(3), Shard: 1, Shards: 8}))
 	}
 }

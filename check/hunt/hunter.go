@@ -10,25 +10,15 @@ import (
 	"sync/atomic"
 
 	"example.com/threadlife/check/internal/program"
-	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
 
-// sight is what examining one program shows. A difference is an invariant without a name.
-type sight struct {
-	shows         []spec.InvariantName
-	cut, setAside bool
-	err           error
-}
-
 type hunter struct {
 	Options
-	ctx     context.Context
-	space   program.Space
-	report  *Report
-	examine func(*spec.Scenario) sight
-	// shrinking keeps the sights of smaller programs, which many larger ones shrink through.
-	shrinking program.Memo[sight]
+	ctx    context.Context
+	space  program.Space
+	report *Report
+	*lens
 }
 
 func newHunter(ctx context.Context, options Options, protocols ...*sm.Protocol) (h *hunter, err error) {
@@ -88,17 +78,6 @@ func (h *hunter) try(text string) (c catch) {
 	return c
 }
 
-func (h *hunter) shrink(s *spec.Scenario, invariant spec.InvariantName) Finding {
-	shrunk := program.Shrink(s, func(smaller *spec.Scenario) bool {
-		return slices.Contains(h.shrinking.Get(smaller.Source, func() sight { return h.examine(smaller) }).shows, invariant)
-	})
-	parts, shownBy := cause(shrunk)
-	return Finding{
-		Invariant: invariant, Cause: parts, Scenario: shrunk, Programs: 1,
-		shownBy: []string{cmp.Or(shownBy, "no call")}, listed: shrunk == s,
-	}
-}
-
 func (h *hunter) run() (_ *Report, err error) {
 	var counting sync.WaitGroup
 	defer counting.Wait()
@@ -146,19 +125,4 @@ func (r *Report) add(c catch) {
 			old.Scenario, old.listed = f.Scenario, f.listed
 		}
 	}
-}
-
-// knownCauses shrinks each known violation as a finding is shrunk, and names its scenario by the headline.
-func (h *hunter) knownCauses(vm spec.VM) map[string]string {
-	known := map[string]string{}
-	// Of two scenarios with one cause, the smaller is the one that is about it.
-	for _, s := range slices.SortedStableFunc(slices.Values(h.Known), program.BySize) {
-		for _, c := range s.ClaimsOn(vm) {
-			if c.Kind == spec.Violates && slices.Contains(h.examine(s).shows, c.Invariant) {
-				key := h.shrink(s, c.Invariant).headline()
-				known[key] = cmp.Or(known[key], s.Name)
-			}
-		}
-	}
-	return known
 }

@@ -16,6 +16,7 @@ import (
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
 )
 
 func init() { register(huntCommand) }
@@ -86,6 +87,7 @@ func (h *hunter) run(ctx context.Context) error {
 	}
 	if len(h.diff) == 0 {
 		return h.each(h.app, []spec.VM{spec.HotSpot8}, func(p *sm.Protocol) (printer, spec.Verdict, error) {
+			h.options.Unmutated, _ = vms.Protocol(p.Name()) // p was made from it
 			return h.saved(hunt.Invariants(ctx, p, h.options))
 		})
 	}
