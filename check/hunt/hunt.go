@@ -49,8 +49,6 @@ type Finding struct {
 
 	// shownBy lists the calls that expose a fault's damage.
 	shownBy []string
-	// listed says that Scenario needed no shrinking, so that its names leave no gaps.
-	listed bool
 }
 
 // Report is what a hunt found.

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
 
@@ -121,8 +122,16 @@ func (r *Report) add(c catch) {
 		}
 		old := &r.Findings[i]
 		old.Programs, old.shownBy = old.Programs+1, set(append(old.shownBy, f.shownBy...))
-		if order := program.BySize(f.Scenario, old.Scenario); order < 0 || order == 0 && f.listed && !old.listed {
-			old.Scenario, old.listed = f.Scenario, f.listed
+		if cmp.Or(program.BySize(f.Scenario, old.Scenario), byNames(f.Scenario, old.Scenario)) < 0 {
+			old.Scenario = f.Scenario
 		}
 	}
+}
+
+// byNames puts a program of t and a before one that shrinking has left with t and b.
+func byNames(a, b *spec.Scenario) int {
+	if len(a.Threads) != len(b.Threads) {
+		return 0
+	}
+	return slices.CompareFunc(a.Threads, b.Threads, func(x, y *spec.Thread) int { return cmp.Compare(x.Name, y.Name) })
 }

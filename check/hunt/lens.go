@@ -77,7 +77,7 @@ func (l *lens) shrink(s *spec.Scenario, invariant spec.InvariantName) Finding {
 	parts, shownBy := cause(shrunk)
 	return Finding{
 		Invariant: invariant, Cause: parts, Scenario: shrunk, Programs: 1,
-		shownBy: []string{cmp.Or(shownBy, "no call")}, listed: shrunk == s,
+		shownBy: []string{cmp.Or(shownBy, "no call")},
 	}
 }
 

@@ -98,8 +98,8 @@ func (pl *pool) reaching(c change) []entry {
 		lines = pl.protocol.Lines(c.operation)
 	}
 	entries := slices.DeleteFunc(slices.Clone(pl.entries), func(e entry) bool {
-		return !slices.ContainsFunc(lines, func(l sm.Line) bool { return e.steps[l.Name()] }) &&
-			!(calls && e.scenario.Calls(spec.Op(c.operation)))
+		byName := calls && e.scenario.Calls(spec.Op(c.operation))
+		return !byName && !slices.ContainsFunc(lines, func(l sm.Line) bool { return e.steps[l.Name()] })
 	})
 	if calls && len(entries) == 0 {
 		return pl.entries

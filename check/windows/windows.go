@@ -110,6 +110,7 @@ func Find(ctx context.Context, p *sm.Protocol, options Options) (*Report, error)
 		}
 	}
 	r := &Report{VM: p.Name(), Verdict: spec.Pass}
+	interrupted := func() bool { return ctx.Err() != nil }
 	for _, s := range all {
 		m, err := sm.Compile(p, s)
 		if err != nil {
@@ -121,10 +122,10 @@ func Find(ctx context.Context, p *sm.Protocol, options Options) (*Report, error)
 			reader.needs, reader.visitor = needs(s.Threads[0]), s.Threads[len(s.Threads)-1]
 		}
 		reader.read()
-		if r.Programs, r.States = r.Programs+1, r.States+len(g.nodes); g.cut || ctx.Err() != nil {
+		if r.Programs, r.States = r.Programs+1, r.States+len(g.nodes); g.cut {
 			r.Verdict = spec.Incomplete
 		}
-		if ctx.Err() != nil {
+		if g.cut && interrupted() {
 			break
 		}
 	}

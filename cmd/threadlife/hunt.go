@@ -124,9 +124,10 @@ func (h *hunter) readFlags() error {
 		o.Bounds.Calls = append(o.Bounds.Calls, spec.Op(op))
 	}
 	known, err := loadAll(h.known)
-	if o.Known = append(known, scenarios.All()...); err != nil {
+	if err != nil {
 		return err
 	}
+	o.Known = append(scenarios.All(), known...)
 	return makeFolder(h.save)
 }
 

@@ -55,10 +55,10 @@ var menu = func() (all []spec.Call) {
 
 // Calls lists the calls that programs for all the protocols are made of. Their thread is t.
 func Calls(protocols ...*sm.Protocol) []spec.Call {
+	monitors := allHave(protocols, string(spec.OpMonitorEnter)) && allHave(protocols, string(spec.OpMonitorExit))
 	return slices.DeleteFunc(slices.Clone(menu), func(c spec.Call) bool {
 		locks := c.Op == spec.OpMonitorEnter || needsMonitor(c.Op)
-		return c.Op != Throw && !allHave(protocols, string(c.Op)) ||
-			locks && !(allHave(protocols, string(spec.OpMonitorEnter)) && allHave(protocols, string(spec.OpMonitorExit)))
+		return c.Op != Throw && !allHave(protocols, string(c.Op)) || locks && !monitors
 	})
 }
 
