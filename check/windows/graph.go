@@ -3,7 +3,6 @@ package windows
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -20,11 +19,23 @@ type site struct {
 	call      spec.Call
 }
 
+// place is a step within a site.
+type place struct {
+	site
+	step spec.StepName
+}
+
+// stand is where a thread stands. A graph has one of each, as it has of each span.
+type stand struct {
+	place
+	holds            []sm.Lock
+	waiting, queuing bool
+}
+
 // span is an open window, with who opened it and how.
 type span struct {
 	sm.OpenWindow
-	opener spec.StepName
-	owner  site
+	opener place
 }
 
 // graph is all the runs of a machine. A node is a state together with how each window came to be open.
@@ -37,54 +48,56 @@ type graph struct {
 
 	maxStates   int64
 	openWindows func(sm.State) []sm.OpenWindow
-	seen        map[string]*node
-	numbers     map[span]int
-}
-
-type place struct {
-	site
-	step spec.StepName
+	seen        map[string][]*node
+	stands      map[place][]*stand
+	spans       map[span]*span
 }
 
 type node struct {
 	state sm.State
 	// A paused span is not open now, but will be again when its thread has the monitor.
-	open, paused []span
-	at           map[string]sm.Position
+	open, paused []*span
+	stands       []*stand
 	// in is the edge by which the shortest run comes here.
-	in  *edge
-	out []*edge
+	in   *edge
+	out  []*edge
+	fate sm.Fate
 	// broken is what a run breaks by ending here.
-	fate   sm.Fate
 	broken []spec.InvariantName
 }
 
+// edge is a move by the thread of its stand.
 type edge struct {
-	sm.Move
-	place
+	*stand
+	choice  spec.Choice
+	breaks  []spec.InvariantName
+	returns []sm.Return
 	// to is nil if the move breaks an invariant.
 	from, to *node
 }
 
-func (n *node) place(actor string) place {
-	at := n.at[actor]
-	return place{site{actor, at.Statement, at.Call}, at.Step}
+// at is where a thread stands. Nobody opens a window that is open from the start, and stands nowhere.
+func (n *node) at(actor string) *stand {
+	if i := slices.IndexFunc(n.stands, func(s *stand) bool { return s.actor == actor }); i >= 0 {
+		return n.stands[i]
+	}
+	return &stand{}
 }
 
+func (e *edge) turn() sm.Turn { return sm.Turn{Actor: e.actor, Step: e.step, Choice: e.choice} }
+
 // queues reports whether the move only found a monitor busy.
-func (e *edge) queues() bool { return e.to != nil && e.to.at[e.Actor].Operation == contend }
+func (e *edge) queues() bool { return e.to != nil && e.to.at(e.actor).queuing }
 
 func newGraph(ctx context.Context, m *sm.Machine, from sm.State, maxStates int64) *graph {
 	g := &graph{
-		m: m, first: map[place]bool{},
-		maxStates: maxStates, openWindows: m.OpenWindows(), seen: map[string]*node{}, numbers: map[span]int{},
+		m: m, first: map[place]bool{}, maxStates: maxStates, openWindows: m.OpenWindows(),
+		seen: map[string][]*node{}, stands: map[place][]*stand{}, spans: map[span]*span{},
 	}
-	root := &node{state: from}
-	for _, w := range g.openWindows(from) {
-		root.open = append(root.open, span{OpenWindow: w})
-	}
-	for actor := range g.add(root).at {
-		g.first[root.place(actor)] = true
+	root := g.arrive(&edge{stand: &stand{}, from: &node{}}, from)
+	root.in = nil
+	for _, s := range root.stands {
+		g.first[s.place] = true
 	}
 	for i := 0; i < len(g.nodes) && !g.cut; i++ {
 		g.expand(g.nodes[i])
@@ -96,132 +109,61 @@ func newGraph(ctx context.Context, m *sm.Machine, from sm.State, maxStates int64
 func (g *graph) expand(n *node) {
 	n.fate, n.broken = g.m.Fate(n.state), g.m.Broken(n.state)
 	for _, move := range g.m.Moves(n.state) {
-		e := &edge{Move: move, place: n.place(move.Actor), from: n}
+		e := &edge{stand: n.at(move.Actor), choice: move.Choice, breaks: move.Breaks, returns: move.Returns, from: n}
 		if n.out = append(n.out, e); len(move.Breaks) > 0 {
 			continue
 		}
-		e.to = g.add(g.after(e))
-		if next := e.to.place(e.Actor); next.site != e.site || len(move.Returns) > 0 {
-			g.first[next] = true
+		e.to = g.arrive(e, move.Next)
+		if next := e.to.at(e.actor); next.site != e.site || len(move.Returns) > 0 {
+			g.first[next.place] = true
 		}
 	}
 }
 
-// after is the node that an edge leads to.
-func (g *graph) after(e *edge) *node {
-	n, now := &node{state: e.Next, in: e}, g.openWindows(e.Next)
-	queuing := e.from.at[e.Actor].Operation == contend
-	for _, s := range e.from.open {
-		if queuing && !slices.Contains(now, s.OpenWindow) {
-			n.paused = append(n.paused, s)
+// arrive finds or makes the node that an edge leads to.
+func (g *graph) arrive(e *edge, state sm.State) *node {
+	open, paused := g.spansAfter(e, g.openWindows(state))
+	key := state.Key()
+	for _, old := range g.seen[key] {
+		if slices.Equal(old.open, open) && slices.Equal(old.paused, paused) {
+			return old
 		}
 	}
-	for _, s := range e.from.paused {
-		if !slices.Contains(now, s.OpenWindow) && (queuing || e.Actor != s.Thread) {
-			n.paused = append(n.paused, s)
-		}
-	}
-	before := slices.Concat(e.from.open, e.from.paused)
-	for _, w := range now {
-		s := span{w, e.step, e.site}
-		if i := slices.IndexFunc(before, func(s span) bool { return s.OpenWindow == w }); i >= 0 {
-			s = before[i]
-		}
-		n.open = append(n.open, s)
-	}
-	return n
-}
-
-// add returns the graph's node that is equal to n, which is n itself if it is new.
-func (g *graph) add(n *node) *node {
-	key := []byte(n.state.Key())
-	for _, s := range slices.Concat(n.open, n.paused) {
-		if g.numbers[s] == 0 {
-			g.numbers[s] = len(g.numbers) + 1
-		}
-		key = strconv.AppendInt(append(key, ' '), int64(g.numbers[s]), 36)
-	}
-	if old := g.seen[string(key)]; old != nil {
-		return old
-	}
-	n.at = map[string]sm.Position{}
+	n := &node{state: state, open: open, paused: paused, in: e}
 	for _, t := range g.m.Scenario().Threads {
-		n.at[t.Name] = g.m.Position(n.state, t.Name)
+		n.stands = append(n.stands, g.stand(t.Name, g.m.Position(state, t.Name)))
 	}
-	g.seen[string(key)], g.nodes = n, append(g.nodes, n)
+	g.seen[key], g.nodes = append(g.seen[key], n), append(g.nodes, n)
 	return n
 }
 
-// run is a shortest run to a node.
-func (n *node) run() (turns []sm.Turn) {
-	for ; n.in != nil; n = n.in.from {
-		turns = append(turns, n.in.Turn)
+func (g *graph) spansAfter(e *edge, now []sm.OpenWindow) (open, paused []*span) {
+	before := slices.Concat(e.from.open, e.from.paused)
+	for i, s := range before {
+		wasPaused := i >= len(e.from.open)
+		if !slices.Contains(now, s.OpenWindow) && (e.queuing || wasPaused && e.actor != s.Thread) {
+			paused = append(paused, s)
+		}
 	}
-	slices.Reverse(turns)
-	return turns
+	for _, w := range now {
+		s := span{w, e.place}
+		if i := slices.IndexFunc(before, func(s *span) bool { return s.OpenWindow == w }); i >= 0 {
+			s = *before[i]
+		} else if g.spans[s] == nil {
+			g.spans[s] = new(s)
+		}
+		open = append(open, g.spans[s])
+	}
+	return open, paused
 }
 
-// walk visits the edges that can be reached from some nodes, nearest first, and goes on from those
-// for which visit says so. It can tell the way to the edge in hand from where the walk began.
-func walk(from []*node, visit func(e *edge, way func() []*edge) bool) {
-	came := make(map[*node]*edge, len(from))
-	for _, n := range from {
-		came[n] = nil
-	}
-	for todo := slices.Clone(from); len(todo) > 0; todo = todo[1:] {
-		for _, e := range todo[0].out {
-			way := func() (edges []*edge) {
-				for back := e; back != nil; back = came[back.from] {
-					edges = append(edges, back)
-				}
-				slices.Reverse(edges)
-				return edges
-			}
-			if _, seen := came[e.to]; visit(e, way) && e.to != nil && !seen {
-				came[e.to], todo = e, append(todo, e.to)
-			}
+func (g *graph) stand(actor string, p sm.Position) *stand {
+	s := stand{place{site{actor, p.Statement, p.Call}, p.Step}, p.Holds, p.WaitsFor != "", p.Operation == contend}
+	for _, old := range g.stands[s.place] {
+		if old.waiting == s.waiting && slices.Equal(old.holds, s.holds) {
+			return old
 		}
 	}
-}
-
-// broken lists the invariants that runs can break without the edges that they avoid.
-func (g *graph) broken(avoid func(*edge) bool) []spec.InvariantName {
-	all := slices.Clone(g.nodes[0].broken)
-	walk(g.nodes[:1], func(e *edge, _ func() []*edge) bool {
-		if avoid != nil && avoid(e) {
-			return false
-		}
-		if all = include(all, e.Breaks...); e.to != nil {
-			all = include(all, e.to.broken...)
-		}
-		return true
-	})
-	return all
-}
-
-// doomed marks the nodes from which every run that ends breaks an invariant.
-func (g *graph) doomed(name spec.InvariantName) map[*node]bool {
-	doomed := map[*node]bool{}
-	for _, n := range g.nodes {
-		doomed[n] = n.fate == sm.Running || slices.Contains(n.broken, name)
-	}
-	escapes := func(e *edge) bool { return !doomed[e.to] && !slices.Contains(e.Breaks, name) }
-	for changed := true; changed; {
-		changed = false
-		for _, n := range slices.Backward(g.nodes) {
-			if doomed[n] && slices.ContainsFunc(n.out, escapes) {
-				doomed[n], changed = false, true
-			}
-		}
-	}
-	return doomed
-}
-
-func include[T comparable](set []T, more ...T) []T {
-	for _, item := range more {
-		if !slices.Contains(set, item) {
-			set = append(set, item)
-		}
-	}
-	return set
+	g.stands[s.place] = append(g.stands[s.place], &s)
+	return &s
 }

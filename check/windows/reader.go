@@ -42,8 +42,8 @@ func newReader(ctx context.Context, g *graph, report *Report) *reader {
 }
 
 func (r *reader) read() {
-	var spans []span
-	inside := map[span][]*node{}
+	var spans []*span
+	inside := map[*span][]*node{}
 	for _, n := range r.nodes {
 		for _, s := range n.open {
 			spans, inside[s] = include(spans, s), append(inside[s], n)
@@ -59,7 +59,7 @@ func (r *reader) read() {
 }
 
 // window finds the report's entry for a span, or makes it from the first node in which it is open.
-func (r *reader) window(s span, first *node) *Window {
+func (r *reader) window(s *span, first *node) *Window {
 	kind, run, after := r.m.Scenario().Thread(s.Thread).Kind, first.run(), spec.Op("")
 	if r.visitor != nil && slices.ContainsFunc(run, func(t sm.Turn) bool { return t.Actor == r.visitor.Name }) {
 		// Of two callers that start a NEW thread, either may be the one that gives it its life.
@@ -68,22 +68,22 @@ func (r *reader) window(s span, first *node) *Window {
 		}
 	}
 	for _, w := range r.report.Windows {
-		if w.Views == s.Name && w.Thread == s.Thread && w.Opens == s.opener && w.After == after {
+		if w.Views == s.Name && w.Thread == s.Thread && w.Opens == s.opener.step && w.After == after {
 			w.Kinds = include(w.Kinds, kind)
 			return w
 		}
 	}
-	w := &Window{Views: s.Name, Thread: s.Thread, Kinds: []spec.Kind{kind}, After: after, Opens: s.opener}
+	w := &Window{Views: s.Name, Thread: s.Thread, Kinds: []spec.Kind{kind}, After: after, Opens: s.opener.step}
 	w.Closes, w.Calls, w.HeldInPart = []spec.StepName{}, []*Call{}, []sm.Lock{}
-	w.Held = append([]sm.Lock{}, first.at[s.owner.actor].Holds...)
+	w.Held = append([]sm.Lock{}, first.at(s.opener.actor).holds...)
 	w.Witness = r.witness(run, first, w.title())
 	r.report.Windows = append(r.report.Windows, w)
 	return w
 }
 
 // note adds what one state in the window says of its locks and its end.
-func (w *Window) note(s span, n *node) {
-	holds := n.at[s.owner.actor].Holds
+func (w *Window) note(s *span, n *node) {
+	holds := n.at(s.opener.actor).holds
 	w.HeldInPart = slices.DeleteFunc(include(include(w.HeldInPart, w.Held...), holds...), func(l sm.Lock) bool {
 		return slices.Contains(w.Held, l) && slices.Contains(holds, l)
 	})
@@ -113,9 +113,9 @@ func (r *reader) witness(turns []sm.Turn, n *node, shows string) Witness {
 // It reports whether there is one.
 func (r *reader) counterexample(through *edge, name spec.InvariantName) (_ Witness, found bool) {
 	breaks := func(e *edge) bool {
-		return slices.Contains(e.Breaks, name) || e.to != nil && slices.Contains(e.to.broken, name)
+		return slices.Contains(e.breaks, name) || e.to != nil && slices.Contains(e.to.broken, name)
 	}
-	turns := append(through.from.run(), through.Turn)
+	turns := append(through.from.run(), through.turn())
 	if found = breaks(through); !found && through.to != nil {
 		walk([]*node{through.to}, func(e *edge, way func() []*edge) bool {
 			if !found && breaks(e) {
@@ -134,23 +134,22 @@ func (r *reader) completed(s schedule.Schedule) Witness {
 
 func turnsOf(edges []*edge) (turns []sm.Turn) {
 	for _, e := range edges {
-		turns = append(turns, e.Turn)
+		turns = append(turns, e.turn())
 	}
 	return turns
 }
 
 // readCalls looks at each call on the window's thread or on the group that is ready to begin inside.
-func (r *reader) readCalls(w *Window, s span, inside []*node) {
+func (r *reader) readCalls(w *Window, s *span, inside []*node) {
 	var sites []site
 	ready := map[site][]*node{}
 	for _, n := range inside {
-		for _, t := range r.m.Scenario().Threads {
-			at := n.place(t.Name)
-			if at.step == spec.StepFind && n.at[t.Name].WaitsFor != "" && at.statement.Call.Target == s.Thread {
+		for _, at := range n.stands {
+			if at.step == spec.StepFind && at.waiting && at.statement.Call.Target == s.Thread {
 				w.call(at.statement.Call)
 			}
 			concerns := at.call.Target == s.Thread || at.call.Target == string(spec.Group)
-			if concerns && r.first[at] && at.site != s.owner && at.call.Op != spec.OpMonitorExit {
+			if concerns && r.first[at.place] && at.site != s.opener.site && at.call.Op != spec.OpMonitorExit {
 				sites, ready[at.site] = include(sites, at.site), append(ready[at.site], n)
 			}
 		}

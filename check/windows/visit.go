@@ -14,7 +14,7 @@ type visit struct {
 	*reader
 	window *Window
 	result *Call
-	span   span
+	span   *span
 	caller site
 }
 
@@ -24,7 +24,7 @@ func (v visit) entrances(ready []*node) []*node {
 	if v.result.Enters = v.result.Enters || len(open) > 0; v.result.Enters {
 		v.result.KeptOutBy = ""
 	} else {
-		v.result.KeptOutBy = v.locks[ready[0].at[v.caller.actor].Step]
+		v.result.KeptOutBy = v.locks[ready[0].at(v.caller.actor).step]
 	}
 	return open
 }
@@ -41,20 +41,20 @@ func (v visit) follow(entrances []*node) (steps []*edge) {
 		if e.site == v.caller {
 			steps = append(steps, e)
 		}
-		if e.to == nil || e.site != v.caller && v.first[e.from.place(v.caller.actor)] {
+		if e.to == nil || e.site != v.caller && v.first[e.from.at(v.caller.actor).place] {
 			return false
 		}
-		if turn := [2]spec.StepName{e.step, e.to.at[e.Actor].Step}; e.site == v.caller && !tried[turn] {
+		if turn := [2]spec.StepName{e.step, e.to.at(e.actor).step}; e.site == v.caller && !tried[turn] {
 			tried[turn] = true
 			v.tryWithout(e)
 		}
-		if i := slices.IndexFunc(e.Returns, func(r sm.Return) bool { return r.Call == v.caller.call }); e.site == v.caller && i >= 0 {
-			v.see(e.Returns[i].Result, way())
+		if i := slices.IndexFunc(e.returns, func(r sm.Return) bool { return r.Call == v.caller.call }); e.site == v.caller && i >= 0 {
+			v.see(e.returns[i].Result, way())
 			return false
 		}
 		stays := slices.Contains(e.to.open, v.span)
 		if stays && !v.canMove(e.to) && len(v.result.Sees) == 0 {
-			v.result.WaitsAt = e.to.at[v.caller.actor].Step
+			v.result.WaitsAt = e.to.at(v.caller.actor).step
 		}
 		return stays
 	})
@@ -73,7 +73,7 @@ func (v visit) see(result spec.Value, way []*edge) {
 // without it, and an invariant then break.
 func (v visit) tryWithout(e *edge) {
 	known := slices.ContainsFunc(v.result.Guards, func(g Guard) bool { return g.Step == e.step })
-	if known || v.locks[e.step] != "" || e.Choice != "" {
+	if known || v.locks[e.step] != "" || e.choice != "" {
 		return
 	}
 	m := v.without(e.step)
@@ -85,7 +85,7 @@ func (v visit) tryWithout(e *edge) {
 	if len(moves) > 0 {
 		state = moves[len(moves)-1].Next
 	}
-	if err != nil || m.Position(state, e.Actor).Step == e.to.at[e.Actor].Step {
+	if err != nil || m.Position(state, e.actor).Step == e.to.at(e.actor).step {
 		return
 	}
 	rest := newGraph(v.ctx, m, state, v.maxStates)

@@ -21,7 +21,7 @@ type Options struct {
 	// Scenario is the one program to look at. By default, each way for a thread to live is
 	// tried against each call.
 	Scenario *spec.Scenario
-	// MaxStates bounds each graph. It is a million by default.
+	// MaxStates bounds each graph. It is 250,000 by default.
 	MaxStates int64
 }
 
@@ -110,13 +110,13 @@ func Find(ctx context.Context, p *sm.Protocol, options Options) (*Report, error)
 		}
 	}
 	r := &Report{VM: p.Name(), Verdict: spec.Pass}
-	interrupted := func() bool { return ctx.Err() != nil }
-	for _, s := range all {
+	for i := 0; i < len(all) && (i == 0 || ctx.Err() == nil); i++ {
+		s := all[i]
 		m, err := sm.Compile(p, s)
 		if err != nil {
 			return nil, err
 		}
-		g := newGraph(ctx, m, m.Initial(), cmp.Or(options.MaxStates, 1_000_000))
+		g := newGraph(ctx, m, m.Initial(), cmp.Or(options.MaxStates, 250_000))
 		reader := newReader(ctx, g, r)
 		if options.Scenario == nil {
 			reader.needs, reader.visitor = needs(s.Threads[0]), s.Threads[len(s.Threads)-1]
@@ -125,9 +125,9 @@ func Find(ctx context.Context, p *sm.Protocol, options Options) (*Report, error)
 		if r.Programs, r.States = r.Programs+1, r.States+len(g.nodes); g.cut {
 			r.Verdict = spec.Incomplete
 		}
-		if g.cut && interrupted() {
-			break
-		}
+	}
+	if r.Programs < len(all) {
+		r.Verdict = spec.Incomplete
 	}
 	rank := func(w *Window) int {
 		return slices.IndexFunc(p.Windows(), func(views sm.Window) bool { return views.Name == w.Views })

@@ -67,6 +67,6 @@ call against each way for a thread to live.`,
 	a.jsonFlag(c)
 	on.flags(c, "hotspot8, or the scenario's first")
 	c.Flags().StringVar(&save, "save", "", "write each witness to a schedule file in `DIR`")
-	c.Flags().Int64Var(&options.MaxStates, "max-states", 0, maxStatesUsage)
+	c.Flags().Int64Var(&options.MaxStates, "max-states", 0, "stop each search after `N` states (default: 250,000)")
 	return c
 }
