@@ -6,6 +6,8 @@ package checktest
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,8 +46,17 @@ func Runtime(t *testing.T, vm spec.VM, factory run.Factory, trials int) {
 }
 
 func judge(t *testing.T, s *spec.Scenario, vm spec.VM, factory run.Factory, trials int) (whySkipped string) {
-	if _, err := vms.Compile(s, vm); err != nil {
+	m, err := vms.Compile(s, vm)
+	if err != nil {
 		return err.Error()
+	}
+	// On a VM that it was not written for, a scenario may find a defect that is the VM's own.
+	if !slices.Contains(s.VMs, vm) {
+		for _, v := range search.Explore(t.Context(), m, search.Options{}).Violations {
+			if !v.AtRest && v.Name != spec.Progress {
+				return fmt.Sprintf("%s itself breaks %s here", vm, v.Name)
+			}
+		}
 	}
 	table, err := trial.Judge(t.Context(), s, vm, run.Trials(t.Context(), s, vm, factory), trial.Options{Trials: trials})
 	if errors.Is(err, errors.ErrUnsupported) {
