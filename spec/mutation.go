@@ -16,6 +16,9 @@ type Choice string
 const (
 	Timeout Choice = "timeout"
 	Fault   Choice = "fault"
+	Stopped Choice = "stopped" // a stop() cuts the step short
+	// Late puts off something that is bound to happen, so no fair run takes it for ever.
+	Late Choice = "late"
 )
 
 // The steps of a scenario's own code, and the step at which a call waits for a hidden thread.

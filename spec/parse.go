@@ -153,7 +153,7 @@ func (p *scenarioParser) thread(keyword token, daemon bool) {
 		fail(keyword.at, "expected thread, attached or actor, found %s", keyword)
 	}
 	// A schedule names the waiter that a notify picks where it would name a choice.
-	if t.Name = p.newName(); Choice(t.Name) == Fault || Choice(t.Name) == Timeout {
+	if t.Name = p.newName(); slices.Contains([]Choice{Fault, Timeout, Late, Stopped}, Choice(t.Name)) {
 		fail(keyword.at, "%q already has a meaning; choose another name", t.Name)
 	}
 	if t.Kind == Attached && p.accept("via") {

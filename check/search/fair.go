@@ -12,7 +12,7 @@ import (
 // edge is a move between two stored states.
 type edge struct {
 	turn     sm.Turn
-	to       int // nothing, if the move breaks an invariant
+	to       int // nothing, if the move breaks an invariant or is late
 	acquires bool
 }
 
@@ -55,6 +55,11 @@ func (g subgraph) fairPart() subgraph {
 	if len(vertices) == len(g) {
 		return g
 	}
+	return g.fairAmong(vertices)
+}
+
+// fairAmong is the first fair part of the components that some vertices form, or nil.
+func (g subgraph) fairAmong(vertices []int) subgraph {
 	for _, component := range graph.Components(len(vertices), func(i int) (to []int) {
 		for _, e := range g[vertices[i]] {
 			if j, kept := slices.BinarySearch(vertices, e.to); kept {

@@ -92,13 +92,14 @@ func (g *stateGraph[S]) fairPartOf(component []int) subgraph {
 		}
 		sub[v] = g.edges(states[i])
 	}
-	return sub.fairPart()
+	// Without its late moves, the component may have come apart.
+	return sub.fairAmong(sub.vertices())
 }
 
 func (g *stateGraph[S]) edges(from sm.State) (edges []edge) {
 	for _, move := range g.reduced.Moves(from) {
 		e := edge{move.Turn, nothing, move.Acquires}
-		if len(move.Breaks) == 0 {
+		if len(move.Breaks) == 0 && move.Choice != spec.Late {
 			var next S
 			copy(sm.View(&next), move.Next)
 			e.to = g.vertex(&next)

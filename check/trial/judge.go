@@ -66,8 +66,11 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 		return nil, model.Err
 	}
 	j := newJudge(model)
-	began := time.Now()
+	var began time.Time
 	for trial, err := range trials {
+		if j.Trials == 0 { // building and starting the runtime is no part of the trials
+			began = time.Now()
+		}
 		if ctx.Err() != nil {
 			break
 		}

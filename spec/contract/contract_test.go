@@ -59,6 +59,7 @@ var rules = []struct{ name, legalOn, events string }{
 	{"join returns early", "classpath", running + "a join t ok, t body t ) ok"},
 	{"dead without running", "", "a start t ok, a isAlive t false"},
 	{"stillborn", "8 11 17", "a stop t ok, a start t ok, a isAlive t false"},
+	{"stop returns before it interrupts", "8 11 classpath openjdk", running + "a stop t ok, t interrupted t false"},
 	{"ThreadDeath from nowhere", "", running + "t body t ) ThreadDeath"},
 	{"WAITING for no reason", "", running + "a getState t WAITING"},
 	{"TIMED_WAITING in sleep", "all", running + "t sleep:5 t (, a getState t TIMED_WAITING, t sleep:5 t ) ok"},

@@ -15,7 +15,10 @@ func (c call) stop() bool {
 	})
 	resume := c.toNative(func(s *state) { s.suspended, s.halted = false, false })
 	resume.ways = append(resume.ways, func(s *state) bool { return s.phase < running })
-	c.on(t, resume, send)
+	if c.on(t, resume, send); c.release <= 11 && c.actor != t {
+		// There stop() may only queue the request. Its last point can come at any later time, or never.
+		t.queueLast()
+	}
 	return c.gave(spec.OK)
 }
 
@@ -56,4 +59,10 @@ func (c call) setPriority() bool {
 	store := always(func(s *state) { s.priority, _ = c.Arg.Int() })
 	c.on(t, test, store, store)
 	return c.gave(spec.OK)
+}
+
+// queueLast lets the point that was added last outlast its call.
+func (o *object) queueLast() {
+	p := o.points[len(o.points)-1]
+	p.Return, o.slots[p.slot] = spec.Pending, spec.Pending
 }

@@ -56,7 +56,7 @@ func (o *object) counted() (sure, possible span) {
 	switch {
 	case o.Hook:
 		return span{}, span{1 - spec.Pending, spec.Pending}
-	case o.born == nil, o.Virtual, o.failsToAttach, o.attached && o.vm == spec.JamVMOpenJDK:
+	case o.born == nil, o.Virtual, o.failsToAttach && o.first(spec.OpStop) == nil, o.attached && o.vm == spec.JamVMOpenJDK:
 		return span{}, span{}
 	}
 	return o.surelyAlive(), span{o.born.Call, max(o.born.Call, o.seenDead)}

@@ -32,10 +32,12 @@ var phaseNames = [...]string{
 func (o *object) hiddenStep(s state) (state, bool) {
 	var can bool
 	switch s.phase {
-	case halfBuilt, grouped, ran, removed, ungrouped, terminated:
+	case grouped:
+		can = !o.failsToAttach
+	case halfBuilt, ran, removed, ungrouped, terminated:
 		can = true
 	case bound:
-		can = !o.failsToAttach
+		can = !o.failsToAttach || o.first(spec.OpStop) != nil // ThreadDeath can come out of ThreadGroup.add
 	case running: // a stop can keep run() from being called
 		if s.stopped {
 			s.phase = ran

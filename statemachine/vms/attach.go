@@ -32,6 +32,8 @@ func attaching() sm.Edit {
 		sm.Step("attach.group-add", "ThreadGroup.add", "Add the thread to its group. enumerate can now return it.").
 			Do(addToGroup+"; t.findable = true"),
 		unlock("attach.unlock-group", "ThreadGroup.add", groupMonitor),
+		sm.Step("attach.check-stop", "ThreadGroup.add", "Return from Java code, where a stop() may have thrown ThreadDeath.").
+			If("calls(stop)").Or(spec.Stopped, "t.pendingStop", "t.pendingStop = false; goto attach.fail"),
 		markAttached("t.attaching = false"),
 		attachStatus("attach_current_thread"),
 		sm.Step("attach.done", "attach_current_thread", "Return JNI_OK to native code.").Do("t.vmState = _thread_in_native"),
@@ -55,7 +57,8 @@ func initFields() sm.Line {
 
 func construct() sm.Line {
 	return sm.Step("attach.construct", "Thread.<init>", "The constructor returns, or throws.").
-		Or(spec.Fault, "declared(attachFault)", "failed = true")
+		Or(spec.Fault, "declared(attachFault)", "failed = true").
+		Or(spec.Stopped, "t.pendingStop", "t.pendingStop = false; failed = true")
 }
 
 func attachDaemon() sm.Line {

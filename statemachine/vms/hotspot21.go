@@ -42,7 +42,7 @@ func hotspot21() []sm.Edit {
 		sm.Change("interrupt sets the flag before it looks for an I/O blocker", sm.MoveAfter("interrupt.check-blocker", "interrupt.unprotect")),
 		sm.Change("stop, suspend and resume are unsupported",
 			answers(spec.UnsupportedOperation, "The method only throws.", spec.OpStop, spec.OpSuspend, spec.OpResume),
-			noPolls(),
+			noPolls(), sm.Drop("attach.check-stop"),
 		),
 		sm.Change("DestroyJavaVM allows for a caller that is a daemon",
 			sm.Define("vm.mayRemain", "self.daemon ? 0 : 1"),

@@ -43,6 +43,7 @@ func state() sm.Edit {
 		sm.Field("t.exiting", "false"),
 		sm.Field("t.suspended", "false"),
 		sm.Field("t.pendingStop", "false"),
+		sm.Field("t.stopQueued", "false"), // the VM thread has yet to deliver a stop
 		sm.Field("self.interrupted", "false"),
 		sm.Field("self.permit", "false"),
 		sm.Field("self.waitingOn", "none"), // a monitor's object, or notified

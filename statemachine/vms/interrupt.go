@@ -60,6 +60,7 @@ func blocking() sm.Edit {
 			sm.Step("park.wait", "Parker::park", "Wake on a permit, an interrupt or the timeout, and use up the permit.").
 				Await("self.permit || self.interrupted").Do("self.permit = false").
 				Or(spec.Timeout, "arg > 0", "self.permit = false").
+				Or(spec.Stopped, "self.stopQueued", deliverStop+"; self.permit = false").
 				Or(spec.Fault, "self.spuriousFault", "self.spuriousFault = false; self.permit = false"),
 			sm.Step("park.restore-status", "Unsafe_Park", "Put the saved threadStatus back.").If(visible).Do(restoreStates),
 		),
@@ -97,5 +98,6 @@ func interruptedClear() sm.Line {
 func sleepPark() sm.Line {
 	return sm.Step("sleep.park", "os::sleep", "Wake when interrupted or out of time. An interrupt wins.").
 		Await("self.interrupted").Do(takeInterrupt).
-		Or(spec.Timeout, "!self.interrupted", "")
+		Or(spec.Timeout, "!self.interrupted", "").
+		Or(spec.Stopped, "self.stopQueued", deliverStop+"; "+takeInterrupt)
 }

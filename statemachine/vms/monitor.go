@@ -52,6 +52,7 @@ func monitors() sm.Edit {
 				When("self.waitingOn == notified", "self.waitingOn = none; result = notified").
 				Do("self.waitingOn = none; result = InterruptedException").
 				Or(spec.Timeout, "arg > 0 && self.waitingOn != notified", "self.waitingOn = none; result = timeout").
+				Or(spec.Stopped, "self.stopQueued && self.waitingOn != notified", deliverStop+"; self.waitingOn = none; result = InterruptedException").
 				Or(spec.Fault, "self.spuriousFault && self.waitingOn != notified", "self.spuriousFault = false; self.waitingOn = none; result = spurious"),
 			lock("wait.relock", "ObjectMonitor::wait", monitor),
 			sm.Step("wait.recheck-interrupt", "ObjectMonitor::wait", "Unless notified, throw if the interrupt flag is set.").

@@ -15,7 +15,9 @@ func stopping() sm.Edit {
 			sm.Step("poll.check", "JavaThread::handle_special_runtime_exit_condition", "Honour a suspend or a stop.").
 				When("self.suspended", "self.vmState = _thread_blocked").
 				When("self.pendingStop", takeStop).
-				Do("return ok"),
+				When("self.stopQueued", deliverStop+"; "+takeStop).
+				Do("return ok").
+				Or(spec.Late, "self.stopQueued && !self.suspended && !self.pendingStop", "return ok"),
 			sm.Step("poll.suspended", "JavaThread::java_suspend_self", "Stay suspended until resumed. threadStatus does not change.").
 				Await("!self.suspended").
 				When("self.pendingStop", "self.vmState = _thread_in_Java; "+takeStop).
@@ -31,8 +33,8 @@ func stopping() sm.Edit {
 				If("t == self").Do("self.pendingStop = true; return ok"),
 			sm.Call("stop.protect", "protect").Into("found"),
 			sm.Jump("found == false", "return ok"),
-			sm.Step("stop.send", "JavaThread::send_thread_stop", "Record ThreadDeath for the thread, and interrupt it.").
-				Do("touch t; t.pendingStop = true; t.interrupted = true; "+unparkIfParking+"; "+callerEntersVM),
+			sendStop("Record ThreadDeath for the thread and interrupt it, or leave that to the VM thread.").
+				Or(spec.Late, "true", "touch t; t.stopQueued = true; "+callerEntersVM),
 			sm.Call("stop.unprotect", "unprotect"),
 			awaitSafepoint("stop.await", "t.pendingStop"),
 			sm.Jump("true", "return ok"),
@@ -56,6 +58,15 @@ func stopping() sm.Edit {
 		),
 	)
 }
+
+func sendStop(doc string) sm.Line {
+	return sm.Step("stop.send", "JavaThread::send_thread_stop", doc).
+		Do("touch t; t.pendingStop = true; t.interrupted = true; " + unparkIfParking + "; " + callerEntersVM)
+}
+
+// Up to 11, stop() can return before the VM thread has delivered it. The VM thread is no thread of
+// the model, so the target does that itself: at a poll, where it can put it off, or in a wait.
+const deliverStop = "self.stopQueued = false; self.pendingStop = true; self.interrupted = true"
 
 // The caller leaves Java while it waits, or two threads that stop each other would wait for ever.
 const callerEntersVM = "self.vmState = _thread_in_vm"
