@@ -24,10 +24,14 @@ import (
 
 // cost is what a whole process took.
 type cost struct {
-	wall   time.Duration
-	peak   uint64 // resident bytes
-	output string
-	states int64
+	wall, cpu time.Duration
+	peak      uint64 // resident bytes
+	output    string
+	states    int64
+}
+
+func (c cost) String() string {
+	return fmt.Sprintf("%d states, %s, %s of CPU, %d MiB", c.states, seconds(c.wall), seconds(c.cpu), c.peak>>20)
 }
 
 // measure runs a program an odd number of times, and returns the run with the median time.
@@ -45,7 +49,8 @@ func (b *bench) measure(times int, dir, program string, args ...string) (cost, e
 		if err := c.Run(); err != nil {
 			return cost{}, fmt.Errorf("%s: %w\n%.2000s%s", c, err, &output, &complaints)
 		}
-		costs[i] = cost{wall: time.Since(start), peak: uint64(c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) << 10, output: output.String()}
+		wall, usage := time.Since(start), c.ProcessState.SysUsage().(*syscall.Rusage)
+		costs[i] = cost{wall: wall, cpu: time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), peak: uint64(usage.Maxrss) << 10, output: output.String()}
 	}
 	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
 	return costs[times/2], nil
@@ -63,9 +68,9 @@ func (b *bench) explore(times int, m member, flags ...string) (cost, error) {
 	}
 	var result struct{ States int64 }
 	err = json.Unmarshal([]byte(c.output), &result)
-	// A child's peak counts its parent's, so this process must stay small.
+	// A child's peak is at least its parent's, so this process must stay small.
 	c.states, c.output = result.States, ""
-	log.Printf("threadlife %s %v: %d states, %v, %d MiB", m.name, flags, c.states, c.wall, c.peak>>20)
+	log.Printf("threadlife %s %v: %v", m.name, flags, c)
 	return c, err
 }
 
@@ -96,7 +101,7 @@ func (b *bench) spin(m member, states int64, reduce bool, cores int) (cost, erro
 	if c.states, safe, err = spin.Read(c.output); err == nil && !safe {
 		err = fmt.Errorf("SPIN finds an error in %s:\n%s", m.name, c.output)
 	}
-	log.Printf("SPIN %s, %d cores, reduced %t: %d states, %v, %d MiB", m.name, cores, reduce, c.states, c.wall, c.peak>>20)
+	log.Printf("SPIN %s, %d cores, reduced %t: %v", m.name, cores, reduce, c)
 	return c, err
 }
 
