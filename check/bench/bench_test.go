@@ -27,8 +27,7 @@ func states(t *testing.T, m member) int64 {
 
 // The size of the huge member is inferred by this rule.
 func TestAnObserverTriplesTheStates(t *testing.T) {
-	base, observed := states(t, storm(1, 2, 0).verdictOnly()), states(t, storm(1, 2, 2).verdictOnly())
-	if observed != 9*base || states(t, storm(1, 2, 2)) < 9*states(t, storm(1, 2, 0)) {
+	if base, observed := states(t, storm(1, 2, 0)), states(t, storm(1, 2, 2)); observed < 9*base {
 		t.Errorf("%d states become %d", base, observed)
 	}
 }
@@ -43,7 +42,7 @@ func TestEveryRowIsMeasured(t *testing.T) {
 		}
 	}
 	tables, err := measureAll(t.Context(), smallSize)
-	if rows := strings.Count(tables, "| yes |") + strings.Count(tables, "| **no** |"); err != nil || rows != 8 {
+	if rows := strings.Count(tables, "| yes |") + strings.Count(tables, "| **no** |"); err != nil || rows != 9 {
 		t.Errorf("%d rows, %v\n%s", rows, err, tables)
 	}
 }

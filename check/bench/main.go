@@ -62,7 +62,7 @@ func measureAll(ctx context.Context, f family) (string, error) {
 	return fmt.Sprintf("On %d cores, %s/%s, with %s.\n\n", runtime.GOMAXPROCS(0), runtime.GOOS, runtime.GOARCH, runtime.Version()) +
 		table(b.targets, "Measure", "Target", "Measured", "Met") + "\n" +
 		table(b.unreduced, "No reduction", "States", "threadlife", "SPIN", "Faster by", "threadlife", "SPIN", "Share") + "\n" +
-		table(b.reduced, "With reductions", "States", "SPIN's states", "threadlife", "SPIN", "Faster by", "threadlife, listing outcomes"), nil
+		table(b.reduced, "With reductions", "threadlife", "SPIN, keeping results", "Faster by", "SPIN, dropping results", "Faster by"), nil
 }
 
 const module = "example.com/threadlife"

@@ -17,6 +17,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"example.com/threadlife/check/spin"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/vms"
@@ -33,6 +35,8 @@ type cost struct {
 func (c cost) String() string {
 	return fmt.Sprintf("%d states, %s, %s of CPU, %d MiB", c.states, seconds(c.wall), seconds(c.cpu), c.peak>>20)
 }
+
+func (c cost) brief() string { return seconds(c.wall) + ", " + humanize.Comma(c.states) + " states" }
 
 // measure runs a program an odd number of times, and returns the run with the median time.
 func (b *bench) measure(times int, dir, program string, args ...string) (cost, error) {
@@ -75,7 +79,7 @@ func (b *bench) explore(times int, m member, flags ...string) (cost, error) {
 }
 
 // spin times SPIN's verifier on a member, which must pass. Its hash table is sized for so many states.
-func (b *bench) spin(m member, states int64, reduce bool, cores int) (cost, error) {
+func (b *bench) spin(m member, states int64, reduction spin.Reduction, cores int) (cost, error) {
 	s, err := spec.ParseScenario(m.name, strings.NewReader(m.text))
 	if err != nil {
 		return cost{}, err
@@ -89,7 +93,7 @@ func (b *bench) spin(m member, states int64, reduce bool, cores int) (cost, erro
 		// Each core has a share of the memory, and one may well store most of the states.
 		flags = append(flags, fmt.Sprint("-DNCORE=", cores), "-DVMAX=160", fmt.Sprint("-DMEMLIM=", 1024+states*100*int64(cores)>>20))
 	}
-	pan, err := spin.Build(b.ctx, machine, b.dir, reduce, flags...)
+	pan, err := spin.Build(b.ctx, machine, b.dir, reduction, flags...)
 	if err != nil {
 		return cost{}, err
 	}
@@ -101,7 +105,7 @@ func (b *bench) spin(m member, states int64, reduce bool, cores int) (cost, erro
 	if c.states, safe, err = spin.Read(c.output); err == nil && !safe {
 		err = fmt.Errorf("SPIN finds an error in %s:\n%s", m.name, c.output)
 	}
-	log.Printf("SPIN %s, %d cores, reduced %t: %v", m.name, cores, reduce, c)
+	log.Printf("SPIN %s, %d cores, %s: %v", m.name, cores, reduction, c)
 	return c, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"example.com/threadlife/check/spin"
 	"example.com/threadlife/scenarios"
 )
 
@@ -27,7 +28,7 @@ func (b *bench) unreducedSearch(f family) error {
 		// SPIN gets the best time and the least memory of its builds. The first member picks the faster.
 		best := cost{wall: math.MaxInt64, peak: math.MaxUint64}
 		for _, cores := range slices.Clone(builds) {
-			theirs, err := b.spin(m, ours.states, false, cores)
+			theirs, err := b.spin(m, ours.states, spin.NoReduction, cores)
 			if err != nil {
 				return err
 			}
@@ -51,33 +52,33 @@ func (b *bench) unreducedSearch(f family) error {
 }
 
 func (b *bench) reducedSearch(f family) error {
-	var speedups []float64
+	var keeping, dropping []float64
 	for _, m := range f.beside {
-		listing, err := b.explore(9, m)
+		ours, err := b.explore(9, m)
 		if err != nil {
 			return err
 		}
-		ours, err := b.explore(9, m.verdictOnly())
+		keeps, err := b.spin(m, b.sizes[m], spin.PartialOrder, b.spinCores)
 		if err != nil {
 			return err
 		}
 		// The first run tells how large a hash table the second should have.
-		theirs, err := b.spin(m.verdictOnly(), b.sizes[m], true, 1)
+		first, err := b.spin(m, b.sizes[m], spin.AllReductions, 1)
 		if err != nil {
 			return err
 		}
-		sized, err := b.spin(m.verdictOnly(), theirs.states, true, b.spinCores)
+		drops, err := b.spin(m, first.states, spin.AllReductions, b.spinCores)
 		if err != nil {
 			return err
 		}
-		wall := min(theirs.wall, sized.wall)
-		speedup := wall.Seconds() / ours.wall.Seconds()
-		speedups = append(speedups, speedup)
-		b.reduced = append(b.reduced, row(m.name, humanize.Comma(ours.states), humanize.Comma(theirs.states),
-			seconds(ours.wall), seconds(wall), fmt.Sprintf("%.0f", speedup), seconds(listing.wall)))
+		drops.wall = min(drops.wall, first.wall)
+		kept, dropped := keeps.wall.Seconds()/ours.wall.Seconds(), drops.wall.Seconds()/ours.wall.Seconds()
+		keeping, dropping = append(keeping, kept), append(dropping, dropped)
+		b.reduced = append(b.reduced, row(m.name, ours.brief(), keeps.brief(), fmt.Sprintf("%.0f", kept), drops.brief(), fmt.Sprintf("%.0f", dropped)))
 	}
-	b.target("Time to verdict, each with its reductions", "at least 100 times faster", slices.Min(speedups) >= 100,
-		"%.0f to %.0f times", slices.Min(speedups), slices.Max(speedups))
+	const measure, target, measured = "Time to verdict, each with its reductions", "at least 100 times faster", "%.0f to %.0f times"
+	b.target(measure+", both keeping every call's result", target, slices.Min(keeping) >= 100, measured, slices.Min(keeping), slices.Max(keeping))
+	b.target("The same, with SPIN alone dropping the results", target, slices.Min(dropping) >= 100, measured, slices.Min(dropping), slices.Max(dropping))
 	return nil
 }
 

@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 )
 
@@ -34,11 +33,6 @@ func mixed(starters, observers int) member {
 		actor i { t0.interrupt(); n.interrupt() }`}
 }
 
-var register = regexp.MustCompile(`\w+ = `)
-
-// verdictOnly makes the same calls and keeps no result, so that there are no outcomes to list.
-func (m member) verdictOnly() member { return member{m.name, register.ReplaceAllString(m.text, "")} }
-
 type family struct {
 	// beside are searched by SPIN too.
 	beside []member
@@ -52,7 +46,7 @@ type family struct {
 
 var (
 	fullSize = family{
-		beside: []member{storm(2, 2, 1), storm(2, 4, 0), mixed(2, 1)},
+		beside: []member{storm(2, 2, 1), storm(2, 4, 0), mixed(3, 0)},
 		base:   storm(3, 2, 0), huge: storm(3, 2, 1), observers: 3,
 		smaller: storm(2, 2, 1), larger: storm(2, 3, 1),
 	}

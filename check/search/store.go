@@ -28,7 +28,7 @@ type store[S sm.Words] struct {
 	slotBits uint
 	index    region
 	slabs    []region
-	spare    [][]S // blocks that no shard has yet
+	spare    []S // of the newest slab
 	bytes    uint64
 }
 
@@ -165,34 +165,25 @@ func (st *store[S]) grow(sh *shard[S], budget uint64) bool {
 		if !ok {
 			return false
 		}
-		st.bytes += size
-		st.addSlab(slab)
+		st.slabs, st.spare, st.bytes = append(st.slabs, slab), typed[S](slab), st.bytes+size
 	}
-	last := len(st.spare) - 1
-	sh.blocks, sh.room, st.spare = append(sh.blocks, st.spare[last]), sh.room+blockSize, st.spare[:last]
+	sh.blocks, sh.room, st.spare = append(sh.blocks, st.spare[:blockSize]), sh.room+blockSize, st.spare[blockSize:]
 	return true
 }
 
-func (st *store[S]) addSlab(slab region) {
-	st.slabs = append(st.slabs, slab)
-	for states := typed[S](slab); len(states) >= blockSize; states = states[:len(states)-blockSize] {
-		st.spare = append(st.spare, states[len(states)-blockSize:])
-	}
-}
-
-// reindex builds a larger index from the states themselves. The old one then holds states, which
-// saves the system the work of taking its pages back and clearing others.
+// reindex builds a larger index from the states themselves, so the old one is freed first.
+// If it fails the states can still be listed, though not looked up.
 func (st *store[S]) reindex(slotBits uint, budget uint64, parallel tasks) bool {
-	size := uint64(4*shards) << slotBits
-	if slotBits > maxSlotBits || st.bytes+size > budget {
+	size, others := uint64(4*shards)<<slotBits, st.bytes-uint64(len(st.index.bytes))
+	if slotBits > maxSlotBits || others+size > budget {
 		return false
 	}
-	index, ok := allocate(size)
-	if !ok {
+	st.index.free()
+	var ok bool
+	if st.index, ok = allocate(size); !ok {
 		return false
 	}
-	st.addSlab(st.index)
-	st.index, st.slotBits, st.bytes = index, slotBits, st.bytes+size
+	st.slotBits, st.bytes = slotBits, others+size
 	slots := typed[uint32](st.index)
 	parallel(shards, func(_, i int) {
 		sh := &st.shards[i]

@@ -22,6 +22,16 @@ type Result struct {
 	Broken spec.InvariantName
 }
 
+// Reduction says how SPIN may shrink its search.
+type Reduction string
+
+// AllReductions also drops every variable that is only written, and so the results of calls.
+const (
+	NoReduction   Reduction = "no reduction"
+	PartialOrder  Reduction = "partial order"
+	AllReductions Reduction = "all reductions"
+)
+
 const model = "model.pml"
 
 // Verify has SPIN search a machine without reduction.
@@ -31,7 +41,7 @@ func Verify(ctx context.Context, m *sm.Machine) (Result, error) {
 		return Result{}, err
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // only litter is at stake
-	pan, err := Build(ctx, m, dir, false, "-O0")
+	pan, err := Build(ctx, m, dir, NoReduction, "-O0")
 	if err != nil {
 		return Result{}, err
 	}
@@ -48,8 +58,7 @@ func Verify(ctx context.Context, m *sm.Machine) (Result, error) {
 }
 
 // Build generates SPIN's safety verifier for a machine in a folder, and returns its path.
-// If it is to reduce, it keeps SPIN's partial-order reduction, and drops what is only written.
-func Build(ctx context.Context, m *sm.Machine, dir string, reduce bool, gccFlags ...string) (string, error) {
+func Build(ctx context.Context, m *sm.Machine, dir string, reduction Reduction, gccFlags ...string) (string, error) {
 	text, err := m.Promela()
 	if err != nil {
 		return "", err
@@ -58,8 +67,11 @@ func Build(ctx context.Context, m *sm.Machine, dir string, reduce bool, gccFlags
 		return "", err
 	}
 	generate, compile := []string{"-a", model}, append([]string{"-w", "-DSAFETY", "-o", "pan", "pan.c"}, gccFlags...)
-	if !reduce {
-		generate, compile = append([]string{"-o2"}, generate...), append(compile, "-DNOREDUCE")
+	if reduction != AllReductions {
+		generate = append([]string{"-o2"}, generate...)
+	}
+	if reduction == NoReduction {
+		compile = append(compile, "-DNOREDUCE")
 	}
 	if _, err := run(ctx, dir, "spin", generate...); err != nil {
 		return "", err
