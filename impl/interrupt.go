@@ -2,6 +2,7 @@ package impl
 
 import (
 	"runtime"
+	"slices"
 	"time"
 
 	"example.com/threadlife/spec"
@@ -49,6 +50,7 @@ func (t *Thread) interrupt(e *Env) (alive bool) {
 		}
 		e.At("interrupt.wake")
 		native.givePermit()
+		native.wakeIfIn(spec.OSSleeping, spec.OSObjectWait)
 	})
 }
 
@@ -162,5 +164,13 @@ func (t *Thread) Unpark(e *Env) {
 func (e *Env) givePermit() {
 	e.touch()
 	e.permit.Store(true)
-	e.parker.unpark()
+	e.wakeIfIn(spec.OSCondvarWait)
+}
+
+// wakeIfIn leaves a thread alone that waits for something else, so that it still counts as blocked.
+// A thread shows its state before it looks at what it waits for.
+func (e *Env) wakeIfIn(waits ...spec.OSState) {
+	if slices.Contains(waits, e.os()) {
+		e.parker.unpark()
+	}
 }

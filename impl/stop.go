@@ -73,7 +73,7 @@ func (t *Thread) sendStop(e *Env) {
 		target.permit.Store(true)
 		target.interrupted.Store(true)
 		target.touch()
-		target.parker.unpark()
+		target.wakeIfIn(spec.OSSleeping, spec.OSObjectWait, spec.OSCondvarWait)
 		e.transition(spec.VMInVM)
 	})
 	if found {
@@ -139,9 +139,10 @@ func (t *Thread) resume(e *Env) {
 		target.requests.Lock()
 		defer target.requests.Unlock()
 		target.touch()
-		target.suspended.Store(false)
-		target.parker.unpark()
-		target.watchers.wakeAll()
+		if target.suspended.Swap(false) {
+			target.parker.unpark()
+			target.watchers.wakeAll()
+		}
 	})
 }
 

@@ -15,6 +15,8 @@ type frame struct {
 	found       map[string]bool
 	// answers has each query's last result, so that a loop records only what is news.
 	answers map[spec.Call]spec.Value
+	// changesSeen is the trial's count of changes as of the last lap.
+	changesSeen uint64
 }
 
 func (p *play) newFrame(c Caller) *frame {
@@ -79,8 +81,12 @@ func (f *frame) loop(st *spec.Statement) (thrown spec.Value) {
 
 // lap ends one turn of a loop. It is where a trial that will not end is held, and then unwound.
 func (f *frame) lap() {
-	f.role.laps.Add(1)
-	runtime.Gosched()
+	// A loop that changes nothing waits for another thread. One that does yields now and then.
+	if laps, changes := f.role.laps.Add(1), f.changes.Load(); changes == f.changesSeen || laps%256 == 0 {
+		runtime.Gosched()
+	} else {
+		f.changesSeen = changes
+	}
 	if f.stopping.Load() {
 		f.role.held.Store(true)
 		<-f.closing

@@ -36,7 +36,7 @@ func TestRandomScenariosRunFree(t *testing.T) {
 		factory, _ := run.Impl(vm)
 		table, err := trial.Judge(t.Context(), s, vm, run.Trials(t.Context(), s, vm, factory), trial.Options{Trials: 8})
 		if err != nil {
-			t.Fatal(err)
+			t.Fatalf("%v\n%s", err, s.Source)
 		}
 		if table.Verdict != spec.Pass {
 			var text strings.Builder

@@ -89,6 +89,7 @@ var hangs = map[string]struct{ text, want string }{
 	"loop of calls":  {"lock m\nactor a { while (true) { synchronized (m) { Thread.yield() } } }", "a keeps running"},
 	"never new":      {"thread t { }\nthread u { new t }\nactor a { t.start() }", "a keeps running"},
 	"no end":         {"thread t { LockSupport.park() }\nactor a { t.start(); destroyJavaVM() }", "a is blocked in destroyJavaVM(); t is blocked in LockSupport.park()"},
+	"vain unparks":   {"thread t { t.join() }\nactor a { t.start(); while (true) { LockSupport.unpark(t) } }", "a keeps running; t is blocked in t.join()"},
 	"counting":       {"var x = 0\nactor a { while (x < 30) { x = x + 1; y = 0; while (y < 30) { y = y + 1 } } }", ""},
 	"long sleep":     {"actor a { Thread.sleep(2000000000) }", ""},
 	"frozen daemons": {"daemon thread d { while (true) { } }\ndaemon thread e { e.join() }\nactor a { d.start(); e.start(); destroyJavaVM() }", ""},
@@ -102,6 +103,22 @@ func TestHangs(t *testing.T) {
 		}
 		if judged := linear.Check(t.Context(), got.History, linear.Options{}); judged.Verdict != spec.Pass {
 			t.Errorf("%s: the contract says %s: %v", name, judged.Verdict, judged.Findings)
+		}
+	}
+}
+
+// TestRestlessHangs has threads that are blocked one moment and not the next.
+func TestRestlessHangs(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("these take seconds to tell; THREADLIFE_FULL=1 runs them")
+	}
+	for _, text := range []string{
+		"thread t { t.join() }\nactor a { t.start(); while (true) { synchronized (t) { t.notify() } } }",
+		"var x = false\nactor a { while (true) { x = !x } }",
+		"lock m\nactor a { while (true) { synchronized (m) { } } }\nactor b { while (true) { synchronized (m) { Thread.sleep(1) } } }",
+	} {
+		if got := once(t, parse(t, text), spec.HotSpot8); got.Hang == "" {
+			t.Errorf("no hang in:\n%s", text)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,6 +18,9 @@ const (
 	// otherwise. The latter is more than two nested counters can count.
 	idleLaps = 300
 	busyLaps = 200_000
+	// A call can loop too, as a join does that others keep notifying. But a thread is also woken
+	// in vain when it loses the race for a lock, so a wake-up counts for much less than a lap.
+	wakeupsPerLap = 16
 
 	// giveUp ends a trial whose runtime neither moves on nor says that it is blocked.
 	giveUp = time.Minute
@@ -78,38 +80,55 @@ func (p *play) live() []Live {
 	return live
 }
 
+// look is the running threads at one time, with how many turns each has made.
+type look struct {
+	live  []Live
+	turns []uint64
+}
+
 type watcher struct {
 	*play
-	last []Live
-	// still is the threads as they have been for a while: blocked all the time, or else just named.
-	still []Live
-	// The laps of each thread when that while began, and when a value last changed in it.
-	sinceStill, sinceChange map[string]uint64
-	changes                 uint64
+	changes uint64
+	// last is the look before this one, idle one since which no value has changed, and busy any.
+	last       look
+	idle, busy span
 }
 
 func (w *watcher) hangs(live []Live) bool {
-	still, laps := make([]Live, len(live)), map[string]uint64{}
+	now := look{live, make([]uint64, len(live))}
 	for i, l := range live {
-		if l.Blocked && i < len(w.last) && w.last[i] == l {
-			still[i] = l
-		} else {
-			still[i], laps[l.Name] = Live{Name: l.Name}, w.roles[l.Name].laps.Load()
-		}
+		now.turns[i] = w.roles[l.Name].laps.Load() + l.Wakeups/wakeupsPerLap
 	}
-	w.last = live
-	changes := w.play.changes.Load()
-	switch {
-	case !slices.Equal(still, w.still):
-		w.still, w.sinceStill, w.sinceChange = still, laps, laps
-	case changes != w.changes:
-		w.sinceChange = laps
+	if changes := w.play.changes.Load(); changes != w.changes {
+		w.changes, w.idle.look = changes, now
 	}
-	w.changes = changes
-	allTurned := func(since map[string]uint64, enough uint64) bool {
-		return maps.EqualFunc(laps, since, func(now, then uint64) bool { return now-then >= enough })
+	allBlocked := slices.Equal(live, w.last.live) && !slices.ContainsFunc(live, func(l Live) bool { return !l.Blocked })
+	w.last = now
+	return allBlocked || w.idle.stuck(now, idleLaps) || w.busy.stuck(now, busyLaps)
+}
+
+// span is the time since a look.
+type span struct {
+	look
+	restarts int
+}
+
+// stuck reports whether each thread has been blocked all through the span, or has made enough turns.
+// A thread may have blocked since it began, so it begins again now and then. Each time it lasts twice
+// as long, since one loop may be far slower than another.
+func (s *span) stuck(now look, enough uint64) bool {
+	if !slices.EqualFunc(s.live, now.live, func(a, b Live) bool { return a.Name == b.Name }) {
+		s.look = now
 	}
-	return allTurned(w.sinceChange, idleLaps) || allTurned(w.sinceStill, busyLaps)
+	stuck, most := true, uint64(0)
+	for i, l := range now.live {
+		turns := now.turns[i] - min(s.turns[i], now.turns[i])
+		stuck, most = stuck && (turns >= enough || l.Blocked && l == s.live[i]), max(most, turns)
+	}
+	if most > enough<<s.restarts {
+		s.look, s.restarts = now, s.restarts+1
+	}
+	return stuck && most >= enough
 }
 
 func (p *play) describe(live []Live) string {
