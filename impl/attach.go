@@ -91,12 +91,13 @@ func (e *Env) attach(g *Group, daemon bool) (attached bool) {
 		e.At("attach.set-daemon")
 		t.daemon.Store(true)
 	}
+	if constructed && !e.vm.holder {
+		e.enrol(g)
+		constructed = !e.stoppedIn(e.At("attach.check-stop"))
+	}
 	if !constructed {
 		e.abandon(daemon)
 		return false
-	}
-	if !e.vm.holder {
-		e.enrol(g)
 	}
 	e.At("attach.mark-attached")
 	e.attaching.Store(false)
@@ -135,7 +136,8 @@ func (e *Env) construct(g *Group) bool {
 		e.At("attach.set-group")
 	}
 	e.thread.group.Store(g)
-	return e.At("attach.construct") != spec.Fault
+	choice := e.At("attach.construct")
+	return choice != spec.Fault && !e.stoppedIn(choice)
 }
 
 func (e *Env) enrol(g *Group) {

@@ -8,6 +8,7 @@ type dialect struct {
 	classpath bool // GNU Classpath's Thread: a member of its group from construction
 
 	zombies        bool // a child can report ZOMBIE
+	queuesStops    bool // stop can return before it has been delivered
 	smr            bool // readers pin a JavaThread instead of taking Threads_lock
 	flagInThread   bool // the interrupt flag is a field of the Thread object
 	holder         bool // Thread.holder exists, and groups keep no member list
@@ -24,6 +25,7 @@ func dialectOf(vm spec.VM) dialect {
 		jamvm:        release == 0,
 		classpath:    vm == spec.JamVMClasspath,
 		zombies:      release == 8,
+		queuesStops:  release <= 11,
 		smr:          release >= 11,
 		flagInThread: release >= 17,
 		holder:       release >= 21,

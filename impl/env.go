@@ -30,9 +30,9 @@ type Env struct {
 	ownFlag, permit atomic.Bool
 	notified        atomic.Bool
 
-	// requests is the SR_lock, under which these three change.
-	requests                        sync.Mutex
-	suspended, pendingStop, exiting atomic.Bool
+	// requests is the SR_lock, under which these four change.
+	requests                                    sync.Mutex
+	suspended, pendingStop, stopQueued, exiting atomic.Bool
 
 	pins                 atomic.Int32
 	freed, usedAfterFree atomic.Bool
@@ -123,9 +123,14 @@ func (e *Env) until(deadline time.Time, condition func() bool) {
 	}
 }
 
-// endsAtOnce reports whether the hook's choice cuts a wait short.
-func endsAtOnce(choice spec.Choice, deadline time.Time) bool {
-	return choice == spec.Fault || choice == spec.Timeout && !deadline.IsZero()
+// doze is a wait that an interrupt ends too, and that the hook's choice can cut short. It reports
+// whether what ended it is a queued stop, which the caller then delivers.
+func (e *Env) doze(choice spec.Choice, deadline time.Time, woken func() bool) (stopped bool) {
+	if choice == spec.Fault || choice == spec.Timeout && !deadline.IsZero() {
+		return false
+	}
+	e.until(deadline, func() bool { return woken() || e.interrupted.Load() || e.stopQueued.Load() })
+	return e.stopQueued.Load() && (choice == spec.Stopped || !woken() && !e.interrupted.Load())
 }
 
 func (e *Env) os() spec.OSState { return spec.OSState(e.osState.Load()) }

@@ -109,8 +109,8 @@ func (e *Env) Sleep(duration time.Duration) error {
 	}
 	saved := e.block(spec.StatusSleeping, os)
 	if duration > 0 || e.vm.jamvm {
-		if e.At("sleep.park") != spec.Timeout {
-			e.until(time.Now().Add(duration), e.interrupted.Load)
+		if e.doze(e.At("sleep.park"), time.Now().Add(duration), e.interrupted.Load) {
+			e.deliverStop()
 		}
 		err = e.takeInterrupt()
 	} else {
@@ -145,8 +145,8 @@ func (e *Env) ParkFor(timeout time.Duration) {
 func (e *Env) park(status spec.ThreadStatus, deadline time.Time) {
 	e.At("park.set-status")
 	saved := e.block(status, spec.OSCondvarWait)
-	if !endsAtOnce(e.At("park.wait"), deadline) {
-		e.until(deadline, func() bool { return e.permit.Load() || e.interrupted.Load() })
+	if e.doze(e.At("park.wait"), deadline, e.permit.Load) {
+		e.deliverStop()
 	}
 	e.permit.Store(false)
 	e.At("park.restore-status")

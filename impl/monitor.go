@@ -123,10 +123,11 @@ func (m *Monitor) sleep(e *Env, deadline time.Time) (timedOut bool, err error) {
 	m.mutex.release()
 
 	choice := e.At("wait.park")
-	if !endsAtOnce(choice, deadline) {
-		e.until(deadline, func() bool { return e.notified.Load() || e.interrupted.Load() })
-	}
+	stopped := e.doze(choice, deadline, e.notified.Load)
 	notified := !m.waiters.remove(e)
+	if stopped && !notified {
+		e.deliverStop()
+	}
 
 	m.enter(e, "wait.relock")
 	m.recursions = recursions

@@ -38,9 +38,9 @@ type EnvSnapshot struct {
 	OSState    spec.OSState
 	VMState    spec.VMState
 
-	Listed, Attaching, Exiting     bool
-	Permit, Suspended, PendingStop bool
-	Freed, UsedAfterFree           bool
+	Listed, Attaching, Exiting                 bool
+	Permit, Suspended, PendingStop, StopQueued bool
+	Freed, UsedAfterFree                       bool
 
 	// Blocked says that the thread cannot go on until another wakes it. If two snapshots are Blocked
 	// and have the same Wakeups, it was blocked all the time between them.
@@ -54,7 +54,7 @@ func (e *Env) Snapshot() EnvSnapshot {
 		OSThreadID: e.osID.Load(), OSState: e.os(), VMState: e.state(),
 		Listed: e.listed.Load(), Attaching: e.attaching.Load(), Exiting: e.exiting.Load(),
 		Permit:    e.permit.Load(),
-		Suspended: e.suspended.Load(), PendingStop: e.pendingStop.Load(),
+		Suspended: e.suspended.Load(), PendingStop: e.pendingStop.Load(), StopQueued: e.stopQueued.Load(),
 		Freed: e.freed.Load(), UsedAfterFree: e.usedAfterFree.Load(),
 	}
 	s.Blocked, s.Wakeups = e.parker.blocked()

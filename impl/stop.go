@@ -14,26 +14,46 @@ func (e *Env) Poll() error {
 		e.freezeIfHalted()
 		return nil
 	}
-	e.At("poll.check")
-	var err error
-	running := func() bool {
-		e.requests.Lock()
-		defer e.requests.Unlock()
-		if e.suspended.Load() {
-			e.transition(spec.VMBlocked)
-			return false
-		}
-		if e.pendingStop.Swap(false) {
-			err = ErrThreadDeath
-		}
-		e.transition(spec.VMInJava)
-		return true
-	}
-	if !running() {
+	running, err := e.honourRequests(e.At("poll.check") != spec.Late)
+	if !running {
 		e.At("poll.suspended")
-		e.until(forever, running)
+		e.until(forever, func() bool {
+			running, err = e.honourRequests(false)
+			return running
+		})
 	}
 	return err
+}
+
+func (e *Env) honourRequests(queuedToo bool) (running bool, err error) {
+	e.requests.Lock()
+	defer e.requests.Unlock()
+	switch {
+	case e.suspended.Load():
+		e.transition(spec.VMBlocked)
+		return false, nil
+	case e.pendingStop.Swap(false):
+		err = ErrThreadDeath
+	case queuedToo && e.stopQueued.Swap(false):
+		e.interrupted.Store(true)
+		err = ErrThreadDeath
+	}
+	e.transition(spec.VMInJava)
+	return true, err
+}
+
+// deliverStop does the VM thread's work for a stop that was queued, as there is no VM thread here.
+func (e *Env) deliverStop() {
+	e.requests.Lock()
+	defer e.requests.Unlock()
+	e.stopQueued.Store(false)
+	e.pendingStop.Store(true)
+	e.interrupted.Store(true)
+}
+
+// stoppedIn reports whether the hook's choice lets a pending stop be thrown in the Java code of an attach.
+func (e *Env) stoppedIn(choice spec.Choice) bool {
+	return choice == spec.Stopped && e.pendingStop.Swap(false)
 }
 
 // Stop makes the thread's next [Env.Poll] return [ErrThreadDeath], and interrupts it. A thread that
@@ -65,13 +85,17 @@ func (t *Thread) Stop(e *Env) error {
 func (t *Thread) sendStop(e *Env) {
 	var target *Env
 	found := e.withNative(t, func(native *Env) {
-		e.At("stop.send")
+		late := e.At("stop.send") == spec.Late && e.vm.queuesStops
 		target = native
 		target.requests.Lock()
 		defer target.requests.Unlock()
-		target.pendingStop.Store(true)
-		target.permit.Store(true)
-		target.interrupted.Store(true)
+		if late {
+			target.stopQueued.Store(true)
+		} else {
+			target.pendingStop.Store(true)
+			target.permit.Store(true)
+			target.interrupted.Store(true)
+		}
 		target.touch()
 		target.wakeIfIn(spec.OSSleeping, spec.OSObjectWait, spec.OSCondvarWait)
 		e.transition(spec.VMInVM)

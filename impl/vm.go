@@ -30,7 +30,8 @@ type Options struct {
 //
 // It returns the way to take the step, or "" to leave that to the VM: [spec.Fault] fails a
 // thread's creation or an attach, or wakes a wait for no reason; [spec.Timeout] ends a timed wait;
-// and a thread's name picks the waiter to notify.
+// a thread's name picks the waiter to notify; and [spec.Late] and [spec.Stopped] say when a stop
+// arrives.
 type Hook func(Point) spec.Choice
 
 // Point is a place just before a step.

@@ -96,7 +96,7 @@ func (r *replay) compared(t *spec.Thread) (names []string) {
 	}
 	names = append(names, "listed", "runs")
 	if r.model.Protocol().Name().Release() != 0 {
-		names = append(names, "osState", "vmState", "attaching", "exiting", "suspended", "pendingStop")
+		names = append(names, "osState", "vmState", "attaching", "exiting", "suspended", "pendingStop", "stopQueued")
 	}
 	if r.seen[field{t.Name, "constructed"}] == spec.False {
 		return names

@@ -143,5 +143,6 @@ func (d *driver) readNative(name string, set func(string, spec.Value)) {
 	set("attaching", spec.Bool(s.Attaching))
 	set("exiting", spec.Bool(s.Exiting))
 	set("suspended", spec.Bool(s.Suspended))
+	set("stopQueued", spec.Bool(s.StopQueued))
 	set("pendingStop", spec.Bool(s.PendingStop))
 }

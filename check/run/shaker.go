@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"runtime"
 	"sync"
@@ -59,7 +60,11 @@ func (s *shaker) choose(at impl.Point) spec.Choice {
 		return s.inject(t.CreateFault, fault{t.Name, "create"})
 	case "attach.construct":
 		t := s.scenario.Thread(at.Env.Name())
-		return s.inject(t.AttachFault, fault{t.Name, "attach"})
+		return cmp.Or(s.inject(t.AttachFault, fault{t.Name, "attach"}), s.maybe(spec.Stopped))
+	case "attach.check-stop":
+		return s.maybe(spec.Stopped)
+	case "stop.send", "poll.check":
+		return s.maybe(spec.Late)
 	case "wait.park", "park.wait", "sleep.park":
 		// A timer is slow to fire, so half of the timeouts come at once.
 		if rand.N(2) == 0 {
@@ -69,6 +74,14 @@ func (s *shaker) choose(at impl.Point) spec.Choice {
 		return s.inject(t.SpuriousFault && at.Step != "sleep.park", fault{t.Name, "spurious"})
 	case "notify.wake", "notifyAll.wake":
 		return spec.Choice(s.scenario.Threads[rand.N(len(s.scenario.Threads))].Name)
+	}
+	return ""
+}
+
+// maybe makes a choice that needs no declaration, and that impl ignores unless a stop is under way.
+func (s *shaker) maybe(choice spec.Choice) spec.Choice {
+	if s.faulty && rand.N(2) == 0 {
+		return choice
 	}
 	return ""
 }
