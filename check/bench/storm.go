@@ -48,7 +48,7 @@ var (
 	fullSize = family{
 		beside: []member{storm(2, 2, 1), storm(2, 4, 0), mixed(3, 0)},
 		base:   storm(3, 2, 0), huge: storm(3, 2, 1), observers: 3,
-		smaller: storm(2, 2, 1), larger: storm(2, 3, 1),
+		smaller: storm(1, 3, 4), larger: storm(1, 3, 5),
 	}
 	smallSize = family{
 		beside: []member{mixed(1, 0)},

@@ -16,8 +16,8 @@ import (
 // and then each empties whole shards' buckets. Jobs keep the frontier's order, so every shard gets
 // its states in one fixed order.
 const (
-	// roundBytes of states are expanded at a time. In a larger round more duplicates meet while
-	// they are in the cache, but the buckets take more memory.
+	// roundBytes of states are expanded at a time, or a 64th of a large store. In a larger round
+	// more duplicates meet while they are in the cache, but the buckets take more memory.
 	roundBytes    = 2 << 20
 	minParallel   = 1 << 9
 	jobsPerWorker = 4
@@ -93,7 +93,7 @@ func (s *searcher[S]) searchLevel() bool {
 		}
 	}
 	for size > 0 && s.Stopped == "" {
-		round := min(size, 1+int(min(roundBytes, s.MaxMemory/64)/sizeOf[S]()))
+		round := min(size, 1+int(min(max(roundBytes, s.store.bytes/64), s.MaxMemory/64)/sizeOf[S]()))
 		if s.MaxStates > 0 {
 			round = min(round, int(1+(s.MaxStates-s.States)/16))
 		}

@@ -78,20 +78,25 @@ func equal[S sm.Words](a, b *S) bool {
 // keyOf is the bits of a hash that give a state its first slot and its tag.
 func keyOf(hash uint64) uint32 { return uint32(hash >> (32 - shardBits)) }
 
-// add stores those of a batch of states that are new. The room must have been reserved.
-func (sh *shard[S]) add(batch []S) {
-	var keys [batchSize]uint32
-	slots, mask := sh.slots, uint32(len(sh.slots)-1)
+// keys computes those of a batch of states, and brings their slots into the cache: loads that do
+// not depend on each other wait for memory together.
+func (sh *shard[S]) keys(batch []S, room *[batchSize]uint32) []uint32 {
+	keys, slots, mask := room[:len(batch)], sh.slots, uint32(len(sh.slots)-1)
 	for i := range batch {
 		keys[i] = keyOf(hash(&batch[i]))
 	}
-	// Loads that do not depend on each other wait for memory together.
 	var warm uint32
-	for _, key := range keys[:len(batch)] {
+	for _, key := range keys {
 		warm |= slots[key&mask]
 	}
 	sh.warmed = warm
-	for i, key := range keys[:len(batch)] {
+	return keys
+}
+
+// add stores those of a batch of states that are new. The room must have been reserved.
+func (sh *shard[S]) add(batch []S) {
+	slots, mask := sh.slots, uint32(len(sh.slots)-1)
+	for i, key := range sh.keys(batch, new([batchSize]uint32)) {
 		for at := key & mask; ; at = (at + 1) & mask {
 			if slot := slots[at]; slot == 0 {
 				*sh.at(sh.count) = batch[i]
@@ -190,13 +195,15 @@ func (st *store[S]) reindex(slotBits uint, budget uint64, parallel tasks) bool {
 		sh.slots = slots[i<<slotBits : (i+1)<<slotBits]
 		clear(sh.slots) // in order, which is the quickest way to get its pages and bring it into the cache
 		mask := uint32(len(sh.slots) - 1)
-		for number := range sh.count {
-			key := keyOf(hash(sh.at(number)))
-			slot := key & mask
-			for sh.slots[slot] != 0 {
-				slot = (slot + 1) & mask
+		for number := uint32(0); number < sh.count; {
+			for _, key := range sh.keys(st.run(span{uint32(i), number, sh.count}), new([batchSize]uint32)) {
+				at := key & mask
+				for sh.slots[at] != 0 {
+					at = (at + 1) & mask
+				}
+				number++
+				sh.slots[at] = key&^mask | number
 			}
-			sh.slots[slot] = key&^mask | (number + 1)
 		}
 	})
 	return true
