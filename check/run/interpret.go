@@ -67,7 +67,7 @@ func (f *frame) statement(st *spec.Statement) spec.Value {
 }
 
 func (f *frame) loop(st *spec.Statement) (thrown spec.Value) {
-	defer f.changes.Add(1)
+	defer f.leaveLoop(f.role.laps.Load())
 	for {
 		if thrown = f.interpret(st.Before); thrown != spec.OK || !f.test(st.Expr) {
 			return thrown
@@ -76,6 +76,13 @@ func (f *frame) loop(st *spec.Statement) (thrown spec.Value) {
 			return thrown
 		}
 		f.lap()
+	}
+}
+
+// leaveLoop tells the watcher that a wait is over, if the loop was one.
+func (f *frame) leaveLoop(lapsBefore uint64) {
+	if f.role.laps.Load() != lapsBefore {
+		f.changes.Add(1)
 	}
 }
 
@@ -136,10 +143,11 @@ func (f *frame) find(c spec.Call) bool {
 	found, known := f.found[c.Target]
 	if !known {
 		step(f.caller, spec.StepFind)
+		laps := f.role.laps.Load()
 		for target.exposure.Load() == undecided {
 			f.lap()
 		}
-		f.changes.Add(1)
+		f.leaveLoop(laps)
 		found = target.exposure.Load() == exposed || target == f.role
 		put(&f.found, c.Target, found)
 	}

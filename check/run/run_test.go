@@ -90,6 +90,7 @@ var hangs = map[string]struct{ text, want string }{
 	"never new":      {"thread t { }\nthread u { new t }\nactor a { t.start() }", "a keeps running"},
 	"no end":         {"thread t { LockSupport.park() }\nactor a { t.start(); destroyJavaVM() }", "a is blocked in destroyJavaVM(); t is blocked in LockSupport.park()"},
 	"vain unparks":   {"thread t { t.join() }\nactor a { t.start(); while (true) { LockSupport.unpark(t) } }", "a keeps running; t is blocked in t.join()"},
+	"nested loops":   {"actor a { while (true) { Thread.sleep(1); while (false) { } } }", "a keeps running"},
 	"counting":       {"var x = 0\nactor a { while (x < 30) { x = x + 1; y = 0; while (y < 30) { y = y + 1 } } }", ""},
 	"long sleep":     {"actor a { Thread.sleep(2000000000) }", ""},
 	"frozen daemons": {"daemon thread d { while (true) { } }\ndaemon thread e { e.join() }\nactor a { d.start(); e.start(); destroyJavaVM() }", ""},

@@ -28,6 +28,8 @@ type fault struct{ thread, kind string }
 const (
 	maxHoldSteps = 48
 	maxHoldTime  = 300 * time.Microsecond
+	// A trial with this many steps is in a loop, and is hurried on.
+	longTrial = 2000
 )
 
 func newShaker(s *spec.Scenario) *shaker {
@@ -36,10 +38,8 @@ func newShaker(s *spec.Scenario) *shaker {
 }
 
 func (s *shaker) hook(at impl.Point) spec.Choice {
-	if s.rarity > 0 {
-		if now := s.steps.Add(1); rand.N(s.rarity) == 0 {
-			s.hold(now + 1 + rand.Int64N(1+rand.Int64N(maxHoldSteps)))
-		}
+	if now := s.steps.Add(1); s.rarity > 0 && now < longTrial && rand.N(s.rarity) == 0 {
+		s.hold(now + 1 + rand.Int64N(1+rand.Int64N(maxHoldSteps)))
 	}
 	return s.choose(at)
 }
@@ -67,7 +67,7 @@ func (s *shaker) choose(at impl.Point) spec.Choice {
 		return s.maybe(spec.Late)
 	case "wait.park", "park.wait", "sleep.park":
 		// A timer is slow to fire, so half of the timeouts come at once.
-		if rand.N(2) == 0 {
+		if rand.N(2) == 0 || s.steps.Load() > longTrial && rand.N(16) > 0 {
 			return spec.Timeout
 		}
 		t := s.scenario.Thread(at.Env.Name())
