@@ -128,7 +128,8 @@ func (r *run) returned(called, stamp int64, result spec.Value, frame string) {
 
 func (r *run) finish() {
 	slices.SortStableFunc(r.History.Records, func(a, b spec.Record) int { return cmp.Compare(a.Call, b.Call) })
-	if r.spoilt {
+	// In a VM that exits, nobody is left to notice a record that ThreadDeath tore.
+	if r.spoilt || r.code.exits && r.code.Calls(spec.OpStop) {
 		r.History = nil
 	}
 }

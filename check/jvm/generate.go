@@ -276,7 +276,7 @@ func (g *generator) synchronized(st *spec.Statement) {
 	g.line("try {")
 	g.line(`%send($call, "ok");`, when)
 	g.block(st.Body)
-	g.line(`} finally { %s$call = exiting($call, "%s"); }`, when, exit)
+	g.line(`} finally { %s$call = call("%s"); }`, when, exit)
 	g.line("}")
 	g.line(`} finally { %sexited($call, "%s"); }`, when, exit)
 }

@@ -162,7 +162,7 @@ func (f *forcing) explain() {
 	note(f.schedule.VM != f.VM(), "the schedule is for %s, and this JDK's model is %s", f.schedule.VM, f.VM())
 	note(!slices.IsSortedFunc(f.order, func(a, b *step) int { return a.number - b.number }),
 		"steps that commute changed places, so that threads wait where they can be held")
-	note(slices.ContainsFunc(f.holds, func(h hold) bool { return h.step != nil && h.gate == lateAttachGate }),
+	note(slices.ContainsFunc(slices.Concat(f.steps...), func(s *step) bool { return s.gate == lateAttachGate }),
 		"the attaching thread was held at its constructor's return, the last Java that it runs while NEW")
 	note(f.races, "a thread had to be caught inside the VM, where nothing can hold it")
 	note(f.holds[len(f.holds)-1].race && f.diverges == "",

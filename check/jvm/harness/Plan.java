@@ -81,7 +81,11 @@ final class Plan {
         return from;
     }
 
-    boolean comesNext(Role r, String gate) { return !over && holds.get(next(r, places[r.index].next)).gate == gate; }
+    /** Whether a thread that has left its constructor is to wait while still NEW, or is left so by the schedule. */
+    boolean keepsNew(Role r) {
+        Hold hold = holds.get(next(r, places[r.index].next));
+        return !over && hold.places[r.index] == "held" && hold.states[r.index] == "NEW";
+    }
 
     boolean chose(Role r, String choice) {
         int began = places[r.index].began;

@@ -16,7 +16,10 @@ public abstract class Traced extends Scenario {
 
     static volatile Traced current;
     Plan plan;
-    /** Set once a call has gone unrecorded. The trial then has an outcome, but no history. */
+    /**
+     * Set if there are too many calls, or ThreadDeath has struck in the recorder and torn a record.
+     * The trial then has an outcome, but no history.
+     */
     private volatile boolean spoilt;
 
     private final AtomicLong clock = new AtomicLong();
@@ -87,7 +90,7 @@ public abstract class Traced extends Scenario {
         if (gate == CONSTRUCTED) {
             if (me.is(Role.ATTACH_FAULT) && injects()) throw new IllegalStateException("an injected fault");
             // Nothing of Java runs between here and RUNNABLE, so this hold stands in for a later one.
-            if (plan != null && plan.comesNext(me, "attached")) {
+            if (plan != null && Runner.unstarted == null && plan.keepsNew(me)) {
                 me.publish(self);
                 gate(me, "attached");
             }
@@ -175,23 +178,10 @@ public abstract class Traced extends Scenario {
         return thrown(e);
     }
 
-    /** Begins a monitorExit. Only ThreadDeath leaves the last call open. */
-    Call exiting(Call last, String name) {
-        end(last, "ThreadDeath");
-        return call(name);
-    }
-
-    /** Ends a monitorExit. If ThreadDeath struck before it was begun, it began after the last call did. */
+    /** Ends a monitorExit, unless ThreadDeath struck before it was begun. */
     void exited(Call last, String name) {
-        if (last == UNRECORDED && spoilt) return;
-        if (last.name != name) {
-            Role me = me();
-            long after = latest[me.index].returned == 0 ? clock.incrementAndGet() : latest[me.index].returned;
-            end(last, "ThreadDeath");
-            last = open(me, name, false);
-            if (!exits) last.called = after;
-        }
-        end(last, "ok");
+        if (last.name == name) end(last, "ok");
+        else spoil();
     }
 
     @Override void attach(Role r) {
@@ -202,7 +192,7 @@ public abstract class Traced extends Scenario {
         Call detach = latest[r.index];
         while (detach != null && detach.name != "detach") detach = detach.previous;
         if (detach != null) end(detach, "ok");
-        else if (attached) spoil(); // ThreadDeath struck in the recorder
+        else if (attached) spoil();
     }
 
     @Override void body(Role r) {
@@ -220,7 +210,6 @@ public abstract class Traced extends Scenario {
             gate(r, "end");
             throw e;
         } finally {
-            cutShort(first);
             if (attached) open(r, "detach", false);
             else end(first, result);
         }
@@ -228,25 +217,16 @@ public abstract class Traced extends Scenario {
 
     @Override void handle(String kind, Runnable handler) {
         if (handler == null || me() == null) return;
+        for (Call c = latest[me().index]; c != null; c = c.previous) if (c.name == "body" && c.result == "ok") spoil();
         Call c = open(me(), kind, false);
-        try {
-            handler.run();
-        } finally {
-            cutShort(c);
-            end(c, "ok");
-        }
-    }
-
-    /** Ends the calls since another that ThreadDeath has left open. */
-    private void cutShort(Call since) {
-        if (since == UNRECORDED) return;
-        for (Call c = latest[since.actor.index]; c != since; c = c.previous) end(c, "ThreadDeath");
+        try { handler.run(); } finally { end(c, "ok"); }
     }
 
     @Override void say(String line) { Runner.send(line + "\n"); }
 
     /** Asks the last queries, and writes the calls. In a VM that exits they are told as they happen instead. */
     void writeHistory(StringBuilder out) {
+        for (Role r : roles) for (Call c = latest[r.index]; c != null; c = c.previous) if (c.returned == 0 && !r.live()) spoil();
         if (spoilt) {
             out.append("spoilt\n");
             return;
