@@ -15,9 +15,14 @@ import (
 )
 
 // cause names what a shrunk program is made of, whoever makes each call and in whatever order.
-// If it needs a fault, that is the cause, and the calls are only how the damage shows.
-func cause(s *spec.Scenario) (parts []string, shownBy string) {
+// If it needs a fault, or a stop() that acts as one, that is the cause, and the other calls are
+// only how the damage shows.
+func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string) {
 	var faults, lives []string
+	calls := callsOf(s)
+	if i := slices.Index(calls, string(spec.OpStop)); stoppedAttach && i >= 0 {
+		faults, calls = []string{"stop of an attaching thread"}, slices.Delete(calls, i, i+1)
+	}
 	for _, t := range s.Threads {
 		for fault, has := range map[string]bool{"failed create": t.CreateFault, "failed attach": t.AttachFault, "spurious wake-up": t.SpuriousFault} {
 			if has {
@@ -28,7 +33,7 @@ func cause(s *spec.Scenario) (parts []string, shownBy string) {
 			lives = append(lives, string(t.Kind)+" thread")
 		}
 	}
-	switch calls := set(callsOf(s)); {
+	switch calls = set(calls); {
 	case len(faults) > 0:
 		return set(faults), strings.Join(calls, " + ")
 	case len(calls) == 0:

@@ -74,7 +74,7 @@ func TestFindsThePhantomEntryWithNoHint(t *testing.T) {
 }
 
 func TestFaultIsOneCauseAndHiddenLocksCount(t *testing.T) {
-	b := bounds(3, "join", "interrupt", "unpark", "synchronized")
+	b := bounds(3, "join", "interrupt", "unpark", "synchronized", "stop")
 	b.Threads, b.Kinds = 1, []hunt.Kind{"platform", "jvmti"}
 	golden(t, "hangs.txt", must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: b})))
 }

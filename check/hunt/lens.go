@@ -13,7 +13,9 @@ import (
 
 // sight is what examining one program shows. A difference is an invariant without a name.
 type sight struct {
-	shows         []spec.InvariantName
+	shows []spec.InvariantName
+	// stoppedAttach is the part of shows that comes of an attach which a stop() made fail.
+	stoppedAttach []spec.InvariantName
 	cut, setAside bool
 	err           error
 }
@@ -28,7 +30,7 @@ type lens struct {
 func violations(ctx context.Context, p *sm.Protocol, maxStates int64) *lens {
 	return &lens{examine: func(s *spec.Scenario) sight {
 		b := program.Explore(ctx, p, s, maxStates)
-		seen := sight{shows: b.Broken, cut: b.Cut, err: b.Err}
+		seen := sight{shows: b.Broken, stoppedAttach: b.StoppedAttach, cut: b.Cut, err: b.Err}
 		if i := slices.Index(b.Broken, spec.Progress); i >= 0 && program.MayHangItself(s) {
 			seen.shows, seen.setAside = slices.Delete(b.Broken, i, i+1), true
 		}
@@ -71,10 +73,9 @@ func compare(ctx context.Context, p, q *sm.Protocol, s *spec.Scenario, maxStates
 }
 
 func (l *lens) shrink(s *spec.Scenario, invariant spec.InvariantName) Finding {
-	shrunk := program.Shrink(s, func(smaller *spec.Scenario) bool {
-		return slices.Contains(l.shrinking.Get(smaller.Source, func() sight { return l.examine(smaller) }).shows, invariant)
-	})
-	parts, shownBy := cause(shrunk)
+	look := func(s *spec.Scenario) sight { return l.shrinking.Get(s.Source, func() sight { return l.examine(s) }) }
+	shrunk := program.Shrink(s, func(smaller *spec.Scenario) bool { return slices.Contains(look(smaller).shows, invariant) })
+	parts, shownBy := cause(shrunk, slices.Contains(look(shrunk).stoppedAttach, invariant))
 	return Finding{
 		Invariant: invariant, Cause: parts, Scenario: shrunk, Programs: 1,
 		shownBy: []string{cmp.Or(shownBy, "no call")},

@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/threadlife/check/search"
@@ -20,6 +21,8 @@ type Behaviour struct {
 	Broken   []spec.InvariantName
 	Claims   []spec.Verdict
 	Outcomes []spec.Outcome
+	// StoppedAttach lists the invariants whose counterexample has a stop() make an attach fail.
+	StoppedAttach []spec.InvariantName
 }
 
 // Explore searches a scenario on one core.
@@ -32,11 +35,18 @@ func Explore(ctx context.Context, p *sm.Protocol, s *spec.Scenario, maxStates in
 	b := &Behaviour{Scenario: s, Cut: r.Stopped != "", Outcomes: r.Outcomes}
 	for _, v := range r.Violations {
 		b.Broken = append(b.Broken, v.Name)
+		if slices.ContainsFunc(v.Trace.Steps, stopsAttach) {
+			b.StoppedAttach = append(b.StoppedAttach, v.Name)
+		}
 	}
 	for _, c := range r.Claims {
 		b.Claims = append(b.Claims, c.Verdict)
 	}
 	return b
+}
+
+func stopsAttach(t sm.Turn) bool {
+	return t.Choice == spec.Stopped && strings.HasPrefix(string(t.Step), "attach.")
 }
 
 // BreaksMoreThan lists the invariants that b breaks and the other is known to keep.
