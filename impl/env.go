@@ -112,14 +112,11 @@ func deadlineIn(timeout time.Duration) time.Time {
 // until blocks until the condition holds. Whoever makes it hold unparks the thread afterwards.
 // Every wait in the VM comes here, so that snapshots can tell a hang and Close can end it.
 func (e *Env) until(deadline time.Time, condition func() bool) {
-	// A hook holds threads up, so no wait under one is likely to be brief.
-	brief := deadline.IsZero() && e.vm.options.Hook == nil
-	for ; !condition() && (deadline.IsZero() || time.Now().Before(deadline)); brief = false {
-		if e.freezeIfHalted(); brief {
-			e.parker.nap()
-		} else {
-			e.parker.park(deadline)
+	for !condition() && (deadline.IsZero() || time.Now().Before(deadline)) {
+		if e.freezeIfHalted(); e.vm.spins && deadline.IsZero() {
+			e.parker.spin()
 		}
+		e.parker.park(deadline)
 	}
 }
 

@@ -12,27 +12,23 @@ import (
 // parker puts one thread to sleep. An unpark that comes first is kept for the next park.
 type parker struct {
 	// word holds the flags below and the count of parks, so that one read tells both.
-	word atomic.Uint32
+	word atomic.Uint64
 	wake chan struct{}
 }
 
 const (
 	signalled = 1 << iota
-	napping
 	asleep
 	timed
 	onePark
 	parkFlags = onePark - 1
 )
 
-// nap is a short park in the kernel. Waking a goroutine that is locked to its OS thread takes a
-// second thread to hand it a processor, and most waits of a start and a join are over sooner.
-func (p *parker) nap() {
-	awake := p.word.Load() &^ parkFlags
-	if p.word.CompareAndSwap(awake, awake|napping) {
-		osthread.Nap(&p.word, awake|napping)
-	}
-	p.word.Store(awake + onePark)
+// spin waits a moment for an unpark, and leaves it for the next park. Waking a goroutine that is
+// locked to its OS thread takes a second thread to hand it a processor, and most waits of a start
+// and a join are over sooner than that.
+func (p *parker) spin() {
+	osthread.Spin(func() bool { return p.word.Load()&signalled != 0 })
 }
 
 func (p *parker) park(deadline time.Time) {
@@ -55,10 +51,7 @@ func (p *parker) park(deadline time.Time) {
 }
 
 func (p *parker) unpark() {
-	switch p.word.Or(signalled) & (signalled | napping | asleep) {
-	case napping:
-		osthread.Rouse(&p.word)
-	case asleep:
+	if p.word.Or(signalled)&(signalled|asleep) == asleep {
 		p.wake <- struct{}{}
 	}
 }
@@ -66,7 +59,7 @@ func (p *parker) unpark() {
 // blocked reports whether only an unpark can wake the thread, and how many parks came before.
 func (p *parker) blocked() (bool, uint64) {
 	word := p.word.Load()
-	return word&parkFlags == asleep, uint64(word / onePark)
+	return word&parkFlags == asleep, word / onePark
 }
 
 // queue is threads that wait for one thing, in the order in which they came.

@@ -3,6 +3,7 @@ package impl
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,6 +50,8 @@ type VM struct {
 	name    spec.VM
 	options Options
 	main    *Group
+	// spins says that a wait may be brief: there is a second processor, and no hook holds threads up.
+	spins bool
 
 	threadsLock, throttleLock, exitLock lock
 	list                                threadList
@@ -77,6 +80,7 @@ func NewVM(name spec.VM, options Options) (*VM, error) {
 		return nil, err
 	}
 	vm := &VM{dialect: dialectOf(name), defects: defects, name: name, options: options}
+	vm.spins = options.Hook == nil && runtime.GOMAXPROCS(0) > 1
 	vm.main, vm.empty.L = vm.NewGroup("main", nil), &vm.mu
 	return vm, nil
 }
