@@ -25,7 +25,7 @@ func (b *bench) unreducedSearch(f family) error {
 		if err != nil {
 			return err
 		}
-		// SPIN gets the best time and the least memory of its builds. The first member picks the faster.
+		// SPIN gets the best time and the least memory of its builds. Once the multi-core one loses, it is left out.
 		best := cost{wall: math.MaxInt64, peak: math.MaxUint64}
 		for _, cores := range slices.Clone(builds) {
 			theirs, err := b.spin(m, ours.states, spin.NoReduction, cores)
@@ -41,12 +41,13 @@ func (b *bench) unreducedSearch(f family) error {
 		}
 		speedup, share := best.wall.Seconds()/ours.wall.Seconds(), 100*float64(ours.peak)/float64(best.peak)
 		speedups, shares, b.sizes[m] = append(speedups, speedup), append(shares, share), ours.states
-		b.unreduced = append(b.unreduced, row(m.name, humanize.Comma(ours.states), seconds(ours.wall), seconds(best.wall),
+		b.unreduced = append(b.unreduced, row(m.name, humanize.Comma(ours.states), seconds(ours.wall),
+			seconds(best.wall)+" on "+english.Plural(slices.Max(builds), "core", ""),
 			fmt.Sprintf("%.1f", speedup), humanize.IBytes(ours.peak), humanize.IBytes(best.peak), fmt.Sprintf("%.0f%%", share)))
 	}
 	b.spinCores = slices.Max(builds)
 	b.target("Wall time, no reduction on either side", "at least 5 times faster than SPIN", slices.Min(speedups) >= 5,
-		"%.1f to %.1f times, with SPIN at its best on %s", slices.Min(speedups), slices.Max(speedups), english.Plural(b.spinCores, "core", ""))
+		"%.1f to %.1f times", slices.Min(speedups), slices.Max(speedups))
 	b.target("Peak memory, no reduction", "at most half of SPIN's", slices.Max(shares) <= 50, "%.0f%% to %.0f%%", slices.Min(shares), slices.Max(shares))
 	return nil
 }
