@@ -143,7 +143,7 @@ func tidy(m *sm.Machine, t *target) []sm.Turn {
 			try(i, turns[i+1:])
 		}
 	}
-	for i := range len(turns) {
+	for i := range turns {
 		if gap := nextOf(i); gap > 0 {
 			j := i + 1 + gap
 			try(i+1, slices.Concat(turns[j:j+1], turns[i+1:j], turns[j+1:]))
