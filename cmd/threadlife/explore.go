@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -16,6 +17,7 @@ import (
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/web"
 	"example.com/threadlife/internal/wholefile"
+	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
 )
@@ -96,7 +98,6 @@ func (e *explorer) readBudgets() (err error) {
 	if e.options.MaxStates < 0 || e.timeout < 0 {
 		return errors.New("--max-states and --timeout may not be negative")
 	}
-	e.options.Witnesses = e.html != "" || e.save != ""
 	return nil
 }
 
@@ -118,6 +119,10 @@ func (e *explorer) compile(names []string) ([][]*sm.Machine, error) {
 
 func (e *explorer) search(ctx context.Context, m *sm.Machine) *search.Result {
 	defer e.clearProgress()
+	// A run to every outcome is costly, and --save needs one only if no claim asks for a witness.
+	e.options.Witnesses = e.html != "" || e.save != "" && !slices.ContainsFunc(m.Claims(), func(c spec.Claim) bool {
+		return c.Kind == spec.Possible || c.Kind == spec.Reachable || c.Kind == spec.Violates
+	})
 	e.options.Progress = func(t search.Totals) {
 		e.progress(func() string {
 			return fmt.Sprintf("%s: %s states, depth %d, %s", m.Protocol().Name(), humanize.Comma(t.States), t.Depth, humanize.IBytes(t.Memory))
