@@ -21,7 +21,8 @@ final class Role implements Runnable {
     /** The VM's calls of run(). */
     volatile int runs;
     volatile boolean entered;
-    int steps;
+    /** How many steps it has begun, and how many it had at its last query. */
+    int steps, stepsAtQuery = -1;
 
     Role(Scenario trial, String name, int traits, Runnable block, Runnable handler) {
         this.trial = trial;

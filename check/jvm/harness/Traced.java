@@ -147,8 +147,9 @@ public abstract class Traced extends Scenario {
     /** Begins a call that changes nothing. */
     Call query(String name) {
         Role me = me();
-        if (plan != null || !hasty || me.steps > 32 || me.steps == 0) gate(me, name);
+        if (plan != null || !hasty || me.steps > 32 || me.steps != me.stepsAtQuery) gate(me, name);
         else me.steps++;
+        me.stepsAtQuery = me.steps;
         return hasty && plan == null ? UNRECORDED : open(me, name, true);
     }
 
