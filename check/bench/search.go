@@ -97,16 +97,21 @@ func (b *bench) hugeSearch(f family) error {
 }
 
 func (b *bench) scaling(f family) error {
-	smaller, err := b.explore(3, f.smaller, noReduce)
-	if err != nil {
-		return err
+	for _, pair := range f.pairs {
+		smaller, err := b.explore(3, pair[0], noReduce)
+		if err != nil {
+			return err
+		}
+		larger, err := b.explore(1, pair[1], noReduce)
+		if err != nil {
+			return err
+		}
+		states, time := float64(larger.states)/float64(smaller.states), larger.wall.Seconds()/smaller.wall.Seconds()
+		tenfold := math.Pow(time, 1/math.Log10(states))
+		b.target("Ten times the states, from "+pair[0].name+" to "+pair[1].name, "at most 15 times the time", tenfold <= 15,
+			"%.1f times (%.1f times the states take %.1f times as long)", tenfold, states, time)
 	}
-	larger, err := b.explore(1, f.larger, noReduce)
-	states, time := float64(larger.states)/float64(smaller.states), larger.wall.Seconds()/smaller.wall.Seconds()
-	tenfold := math.Pow(time, 1/math.Log10(states))
-	b.target("Ten times the states", "at most 15 times the time", tenfold <= 15,
-		"%.1f times (%s has %.1f times the states of %s, and takes %.1f times as long)", tenfold, f.larger.name, states, f.smaller.name, time)
-	return err
+	return nil
 }
 
 func (b *bench) builtIns(family) error {

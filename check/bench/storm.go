@@ -40,19 +40,19 @@ type family struct {
 	// reads whatever the others do, so it multiplies the states by at least three.
 	base, huge member
 	observers  int
-	// larger has about ten times the states of smaller.
-	smaller, larger member
+	// In each pair the second has about ten times the states of the first.
+	pairs [][2]member
 }
 
 var (
 	fullSize = family{
 		beside: []member{storm(2, 2, 1), storm(2, 4, 0), mixed(3, 0)},
 		base:   storm(3, 2, 0), huge: storm(3, 2, 1), observers: 3,
-		smaller: storm(1, 3, 4), larger: storm(1, 3, 5),
+		pairs: [][2]member{{storm(1, 3, 4), storm(1, 3, 5)}, {storm(2, 2, 1), storm(2, 3, 1)}},
 	}
 	smallSize = family{
 		beside: []member{mixed(1, 0)},
 		base:   storm(2, 1, 0), huge: storm(2, 1, 1), observers: 2,
-		smaller: storm(2, 1, 0), larger: storm(2, 2, 0),
+		pairs: [][2]member{{storm(2, 1, 0), storm(2, 2, 0)}},
 	}
 )
