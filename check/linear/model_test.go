@@ -36,8 +36,8 @@ func bursts(random *rand.Rand) func([]sm.Move) sm.Move {
 }
 
 // firstIllegal draws runs of a machine, and explains the first whose history the contract refuses.
-func firstIllegal(m *sm.Machine, seed uint64, runs int) string {
-	random := rand.New(rand.NewPCG(seed, 0))
+func firstIllegal(m *sm.Machine, runs int) string {
+	random := rand.New(rand.NewPCG(1, 0))
 	for range runs {
 		h, _ := walk(m, bursts(random))
 		if h == nil {
@@ -70,7 +70,7 @@ func TestContractAcceptsRunsOfTheBuiltInScenarios(t *testing.T) {
 	}
 	for _, s := range scenarios.All() {
 		for _, vm := range s.VMs {
-			if illegal := firstIllegal(compile(t, s, vm), 1, runs); illegal != "" {
+			if illegal := firstIllegal(compile(t, s, vm), runs); illegal != "" {
 				t.Error(s.Name, illegal)
 				break
 			}
@@ -87,7 +87,7 @@ func TestContractAcceptsRunsOfDrawnScenarios(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if illegal := firstIllegal(m, 1, 15); illegal != "" {
+		if illegal := firstIllegal(m, 15); illegal != "" {
 			t.Fatal(illegal)
 		}
 	})
@@ -119,7 +119,7 @@ func TestContractAcceptsAThreadWatchedClosely(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if illegal := firstIllegal(m, 1, 40); illegal != "" {
+		if illegal := firstIllegal(m, 40); illegal != "" {
 			t.Fatal(illegal)
 		}
 	})
@@ -139,7 +139,7 @@ func TestContractRefusesRunsOfMutants(t *testing.T) {
 		{"interrupt-ends-sleep", "drop:interrupt.set-flag", "sleep"},
 		{"stop-before-start", "drop:stop.stillborn", "stopped before its start"},
 	} {
-		illegal := firstIllegal(compile(t, scenarios.Must(test.scenario), spec.HotSpot8, test.mutation), 1, 3000)
+		illegal := firstIllegal(compile(t, scenarios.Must(test.scenario), spec.HotSpot8, test.mutation), 3000)
 		if _, findings, _ := strings.Cut(illegal, "fail ["); !strings.Contains(findings, test.finding) {
 			t.Errorf("%s with %s: want a finding about %q, got %q", test.scenario, test.mutation, test.finding, illegal)
 		}

@@ -18,7 +18,7 @@ var restart = scenarios.Must("restart-after-exit")
 
 func always(t trial.Trial, err error) iter.Seq2[trial.Trial, error] {
 	return func(yield func(trial.Trial, error) bool) {
-		for yield(t, err) { //nolint:revive // the condition does the work
+		for yield(t, err) {
 		}
 	}
 }
