@@ -52,8 +52,8 @@ var command = regexp.MustCompile(`(?m)^(?:\$ )?(?:threadlife|go run \./cmd/threa
 
 func runConsole(t *testing.T, block string) {
 	t.Helper()
-	for _, session := range strings.Split("\n"+block, "\n$ ")[1:] {
-		line, shown, _ := strings.Cut(session, "\n")
+	for _, entry := range strings.Split("\n"+block, "\n$ ")[1:] {
+		line, shown, _ := strings.Cut(entry, "\n")
 		words := command.FindStringSubmatch(line)
 		if words == nil {
 			t.Fatalf("a console block may only run threadlife, not %q", line)

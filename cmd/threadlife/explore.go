@@ -22,8 +22,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func init() { register(exploreCommand) }
-
 type explorer struct {
 	*app
 	target

@@ -14,8 +14,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func init() { register(exportCommand) }
-
 var exporters = map[string]func(*sm.Machine) (string, error){
 	"promela": (*sm.Machine).Promela,
 	"dot":     (*sm.Machine).Dot,

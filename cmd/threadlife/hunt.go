@@ -19,8 +19,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func init() { register(huntCommand) }
-
 type hunter struct {
 	*app
 	target

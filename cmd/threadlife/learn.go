@@ -12,8 +12,6 @@ import (
 	"example.com/threadlife/internal/wholefile"
 )
 
-func init() { register(learnCommand) }
-
 func learnCommand(a *app) *cobra.Command {
 	var out string
 	c := &cobra.Command{

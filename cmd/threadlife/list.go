@@ -11,8 +11,6 @@ import (
 	"example.com/threadlife/spec"
 )
 
-func init() { register(listCommand) }
-
 func listCommand(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "list [SCENARIO]",

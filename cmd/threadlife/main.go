@@ -25,10 +25,6 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-var commands []func(*app) *cobra.Command
-
-func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
-
 // execute runs a command line, and returns its exit code.
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{out: stdout, errOut: stderr, verdict: spec.Pass}
@@ -45,9 +41,8 @@ does not, 2 bad usage or input, 3 incomplete.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	root.AddCommand(listCommand(a), exploreCommand(a), runCommand(a), replayCommand(a), verifyCommand(a), exportCommand(a),
+		windowsCommand(a), whyCommand(a), huntCommand(a), racesCommand(a), learnCommand(a))
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -8,8 +8,6 @@ import (
 	"example.com/threadlife/check/races"
 )
 
-func init() { register(racesCommand) }
-
 func racesCommand(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "races [ID]",

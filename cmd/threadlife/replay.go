@@ -17,8 +17,6 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-func init() { register(replayCommand) }
-
 type replayer struct {
 	*app
 	javaFlags

@@ -19,8 +19,6 @@ import (
 	"example.com/threadlife/spec"
 )
 
-func init() { register(runCommand) }
-
 // patience ends a run of slow trials, such as those with a process each, unless --trials is given.
 const patience = 10 * time.Second
 

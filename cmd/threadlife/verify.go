@@ -16,8 +16,6 @@ import (
 	"example.com/threadlife/spec/contract"
 )
 
-func init() { register(verifyCommand) }
-
 // maxListed bounds the findings of one history in a text report.
 const maxListed = 10
 

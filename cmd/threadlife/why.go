@@ -10,8 +10,6 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-func init() { register(whyCommand) }
-
 func whyCommand(a *app) *cobra.Command {
 	var (
 		on      target

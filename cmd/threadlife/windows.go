@@ -12,8 +12,6 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-func init() { register(windowsCommand) }
-
 func windowsCommand(a *app) *cobra.Command {
 	var (
 		on      target
