@@ -13,7 +13,7 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func states(t *testing.T, m member) int64 {
+func states(t testing.TB, m member, options search.Options) int64 {
 	s, err := spec.ParseScenario(m.name, strings.NewReader(m.text))
 	if err != nil {
 		t.Fatal(err)
@@ -22,12 +22,13 @@ func states(t *testing.T, m member) int64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return search.Explore(t.Context(), machine, search.Options{NoReduce: true}).States
+	return search.Explore(t.Context(), machine, options).States
 }
 
 // The size of the huge member is inferred by this rule.
 func TestAnObserverTriplesTheStates(t *testing.T) {
-	if base, observed := states(t, storm(1, 2, 0)), states(t, storm(1, 2, 2)); observed < 9*base {
+	full := search.Options{NoReduce: true}
+	if base, observed := states(t, storm(1, 2, 0), full), states(t, storm(1, 2, 2), full); observed < 9*base {
 		t.Errorf("%d states become %d", base, observed)
 	}
 }
@@ -44,5 +45,20 @@ func TestEveryRowIsMeasured(t *testing.T) {
 	tables, err := measureAll(t.Context(), smallSize)
 	if rows := strings.Count(tables, "| yes |") + strings.Count(tables, "| **no** |"); err != nil || rows != 9 {
 		t.Errorf("%d rows, %v\n%s", rows, err, tables)
+	}
+}
+
+// BenchmarkExplore is for profiles: it searches in this process, from the scenario's text on.
+func BenchmarkExplore(b *testing.B) {
+	for _, m := range append(fullSize.beside, fullSize.pairs[1][1]) {
+		for _, way := range []string{"full", "reduced"} {
+			b.Run(way+"/"+m.name, func(b *testing.B) {
+				var total int64
+				for b.Loop() {
+					total += states(b, m, search.Options{NoReduce: way == "full"})
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(total), "ns/state")
+			})
+		}
 	}
 }
