@@ -135,7 +135,7 @@ func (p *scenarioParser) newName() string {
 }
 
 func (p *scenarioParser) thread(keyword token, daemon bool) {
-	t := &Thread{Kind: Platform, Daemon: daemon}
+	t := &Thread{Line: keyword.at.Line, Kind: Platform, Daemon: daemon}
 	switch keyword.text {
 	case "thread":
 	case "hook":
@@ -219,21 +219,6 @@ func (p *scenarioParser) handler() {
 	})
 }
 
-func (p *scenarioParser) claim(keyword token, first int) {
-	c := Claim{Kind: ClaimKind(keyword.text)}
-	if c.Kind == Violates {
-		c.Invariant = InvariantName(p.hyphenated("an invariant").text)
-	} else {
-		c.Expr = p.expr()
-		p.afterBlocks = append(p.afterBlocks, func() { p.resolveClaim(keyword.at, c) })
-	}
-	if p.accept("on") {
-		c.VMs = p.vmList()
-	}
-	c.Text = p.textFrom(first)
-	p.Claims = append(p.Claims, c)
-}
-
 // block parses statements as written. The resolver checks and splits them later.
 func (p *scenarioParser) block() (b Block) {
 	defer p.nest()()
@@ -267,6 +252,14 @@ func (p *scenarioParser) statement() Statement {
 	case t.text == "throw" && next.text != ".":
 		p.take()
 		st.Kind = Throw
+	case t.text == "try" && next.kind == scanner.Ident:
+		p.take()
+		defer p.nest()()
+		if st = p.statement(); st.Kind != Invoke || st.Expr == nil {
+			fail(t.at, "try stands before a call whose result is not kept, as in: try t.start()")
+		}
+		st.Tried = true
+		return st
 	case t.text == "new" && next.kind == scanner.Ident:
 		p.take()
 		st.Call = Call{Op: OpNew, Target: p.take().text}

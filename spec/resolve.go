@@ -82,51 +82,6 @@ func (p *scenarioParser) checkSubject(at scanner.Position, c Call, want subject)
 	}
 }
 
-func (p *scenarioParser) resolveClaim(at scanner.Position, c Claim) {
-	c.Expr.Walk(func(e *Expr) {
-		switch e.Op {
-		case Choose:
-			fail(at, "a scenario has no ?: operator")
-		case Function:
-			*e = Expr{Op: Query, Call: p.call(e), at: e.at}
-			if !signatures[e.Call.Op].query {
-				fail(at, "a claim may only ask, and %s is no query", e)
-			}
-		case Name:
-			p.resolveClaimName(c, e)
-		}
-	})
-	// threadStatus may be compared with its number as well as with its name.
-	c.Expr.Walk(func(e *Expr) {
-		for i, arg := range e.Args {
-			if len(e.Args) != 2 || !strings.HasSuffix(e.Args[1-i].Name, ".threadStatus") || arg.Op != Literal {
-				continue
-			}
-			if n, number := arg.Value.Int(); number {
-				arg.Value = ThreadStatus(n).Value() //nolint:gosec // the parser reads 32 bits
-			}
-			if _, known := StatusNamed(arg.Value); !known || e.Op != Equal && e.Op != NotEqual {
-				fail(at, "compare threadStatus by == or != with one of its own names or numbers, such as BLOCKED_ON_MONITOR_ENTER or 0x401")
-			}
-		}
-	})
-}
-
-func (p *scenarioParser) resolveClaimName(c Claim, e *Expr) {
-	at := e.at
-	owner, field, dotted := strings.Cut(e.Name, ".")
-	switch {
-	case !dotted && Value(owner).Known():
-		*e = Expr{Value: Value(owner)}
-	case !dotted && p.Variable(owner) == nil && !slices.Contains(p.Registers, owner):
-		p.failUnknown(e)
-	case dotted && owner != "vm" && Value(owner) != Group && (p.Thread(owner) == nil || p.Thread(owner).Kind == Actor):
-		fail(at, "%q is not a declared thread%s", owner, p.suggest(owner))
-	case dotted && field != "runs" && c.OnFinalStates():
-		fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
-	}
-}
-
 func (p *scenarioParser) failUnknown(name *Expr) {
 	fail(name.at, "%q is not a register, a variable or a value%s", name.Name, p.suggest(name.Name))
 }

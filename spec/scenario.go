@@ -36,7 +36,9 @@ const (
 
 // Thread is a declared thread or actor.
 type Thread struct {
-	Name   string
+	Name string
+	// Line is where it is declared.
+	Line   int
 	Kind   Kind
 	Daemon bool
 	// ViaJVMTI lets others call an attaching thread as soon as any route could return it.
@@ -93,6 +95,8 @@ type Statement struct {
 	Call               Call
 	Expr               *Expr
 	Before, Body, Else Block
+	// Tried marks a call after the word try, whose author knows that it may throw. It runs like any other.
+	Tried bool
 }
 
 // Walk visits every statement of the block, nested ones included, in order.
@@ -122,9 +126,15 @@ const (
 type Claim struct {
 	Kind ClaimKind
 	Text string
+	Line int
 	// Expr is nil, and Invariant is set, for [Violates].
 	Expr      *Expr
 	Invariant InvariantName
+	// At and Where narrow a [Violates] claim to one way of breaking its invariant. At has steps by
+	// thread: the one that breaks it, or those at which the threads of a hang stand. Where describes
+	// the state of a hang, or the final state for an invariant that is judged at rest. Both may be nil.
+	At    map[string][]StepName
+	Where *Expr
 	// VMs is empty if the claim is made for every VM.
 	VMs []VM
 }

@@ -79,6 +79,8 @@ func (l *lowering) emit(in instruction) {
 	l.op.lines = append(l.op.lines, in)
 }
 
+func (l *lowering) markMain() { l.op.lines[len(l.op.lines)-1].main = true }
+
 // silently emits a Jump, and returns its action so that a goto can be aimed later.
 func (l *lowering) silently(only *spec.Expr, a action) *action {
 	code := []action{a}
@@ -104,6 +106,7 @@ func (l *lowering) block(b spec.Block) {
 			l.invoke(st)
 		case spec.Assign:
 			l.assign(st.Dest, st.Expr, nil)
+			l.markMain()
 		case spec.If:
 			otherwise := l.test(st.Expr)
 			l.block(st.Body)
@@ -120,6 +123,7 @@ func (l *lowering) block(b spec.Block) {
 			l.synchronized(st)
 		case spec.Throw:
 			l.silently(nil, action{name: thrownLocal, value: literal(spec.RuntimeException)})
+			l.markMain()
 			l.leaveIfThrown()
 		}
 	}
@@ -153,6 +157,7 @@ func (l *lowering) test(condition *spec.Expr) *action {
 		inRange: inRange(condition),
 		ways:    []way{{kind: whenBranch, guard: condition}, {kind: doBranch, code: code}},
 	})
+	l.markMain()
 	return &code[0]
 }
 
@@ -184,9 +189,11 @@ func (l *lowering) invoke(st *spec.Statement) {
 	}
 	if !l.polls || st.Dest == "" || spec.IsTemporary(st.Dest) {
 		l.call(st.Call, st.Dest, found)
+		l.markMain()
 		return
 	}
 	l.call(st.Call, heldResult, found)
+	l.markMain()
 	l.poll()
 	l.assign(st.Dest, named(heldResult), found)
 }
@@ -194,6 +201,7 @@ func (l *lowering) invoke(st *spec.Statement) {
 func (l *lowering) synchronized(st *spec.Statement) {
 	found := l.find(st.Call)
 	l.call(st.Call, "", found)
+	l.markMain()
 	outer := l.unwind
 	l.unwind = nil
 	l.block(st.Body)

@@ -147,8 +147,9 @@ func (m *Machine) addQuestions() {
 	for i, c := range m.claims {
 		if c.Kind != spec.Violates {
 			m.claimed[i] = simplify(truth(s.term(c.Expr)))
-		} else if known := invariantNames(append(spec.Invariants(), m.invariants...)); !slices.Contains(known, c.Invariant) {
-			refuse("%q names no invariant%s", c.Text, spec.Suggest(c.Invariant, known))
+		} else {
+			m.checkViolates(c)
+			m.claimed[i] = simplify(truth(s.term(c.Where)))
 		}
 		if c.Kind == spec.Reachable || c.Kind == spec.Invariably {
 			m.watched = append(m.watched, i)
@@ -156,5 +157,17 @@ func (m *Machine) addQuestions() {
 	}
 	for _, e := range m.scenario.Observables() {
 		m.observables = append(m.observables, s.term(e))
+	}
+}
+
+func (m *Machine) checkViolates(c spec.Claim) {
+	known := append(m.Invariants(), spec.Invariants()...)
+	switch i := slices.Index(invariantNames(known), c.Invariant); {
+	case i < 0:
+		refuse("%q names no invariant%s", c.Text, spec.Suggest(c.Invariant, invariantNames(known)))
+	case known[i].AtRest && c.At != nil:
+		refuse("%q: %s is judged once every thread has ended, so describe that state with where", c.Text, c.Invariant)
+	case !known[i].AtRest && c.Invariant != spec.Progress && c.Where != nil:
+		refuse("%q: %s breaks at a step, so name the thread and its step with at", c.Text, c.Invariant)
 	}
 }

@@ -15,6 +15,8 @@ type process struct {
 	// firstNode is the id of nodes[0].
 	firstNode int
 	pc        place
+	// opening has the statements that it passes before its first step.
+	opening []pass
 }
 
 // node is a place at which a process stands between two steps.
@@ -45,6 +47,7 @@ type transition struct {
 	acquires *variable
 	touches  []*entity
 	returns  []returned
+	passes   []pass
 	halts    bool
 }
 
@@ -60,6 +63,7 @@ type check struct {
 }
 
 type returned struct {
+	source *spec.Statement
 	call   spec.Call
 	result *term
 }
@@ -149,6 +153,7 @@ func (m *Machine) expand(p *process) {
 	first := m.walkFrom(p, cursor{})
 	first.enter(m.operation(life, p.entity), p.entity, spec.None)
 	arrive(first)
+	p.opening = first.passes
 	for _, a := range first.assigns {
 		a.v.domain[0] = a.value.rewrite(initially).value
 	}

@@ -254,9 +254,9 @@ func (m *Machine) Outcome(s State) spec.Outcome {
 }
 
 // Decides reports whether a state settles one of [Machine.Claims]: as a witness of possible and
-// reachable, or as a counterexample to never, always and invariant. It does not ask whether the
-// state is final.
+// reachable, or as a counterexample to never, always and invariant. A violates claim is settled
+// only by a state that fits its Where. Decides does not ask whether the state is final.
 func (m *Machine) Decides(claim int, s State) bool {
-	kind := m.claims[claim].Kind
-	return kind != spec.Violates && m.claimed[claim].holds(s) != (kind == spec.Always || kind == spec.Invariably)
+	c := &m.claims[claim]
+	return (c.Kind != spec.Violates || c.Where != nil) && m.claimed[claim].holds(s) != (c.Kind == spec.Always || c.Kind == spec.Invariably)
 }

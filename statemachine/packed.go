@@ -25,6 +25,8 @@ type Packed[S Words] struct {
 	// For each state of the batch in hand, the processes that can and must move, and their answers.
 	movers   [batch]uint64
 	answered [][batch]uint32
+	// enabled has the transitions that some state has allowed. A memo's first miss finds each of them.
+	enabled map[*transition]bool
 }
 
 const (
@@ -45,7 +47,7 @@ type Mark struct {
 
 // Pack prepares a machine for a search.
 func Pack[S Words](m *Machine) *Packed[S] {
-	p := &Packed[S]{m: m, answered: make([][batch]uint32, len(m.processes))}
+	p := &Packed[S]{m: m, answered: make([][batch]uint32, len(m.processes)), enabled: map[*transition]bool{}}
 	mark := func(bits *S, cells []*variable) {
 		for _, v := range cells {
 			v.set(View(bits), int(v.mask))
@@ -59,7 +61,7 @@ func Pack[S Words](m *Machine) *Packed[S] {
 				mark(&reads[i], t.reads)
 			}
 		}
-		p.processes = append(p.processes, newMemo(process.pc, reads, func(s State) answer[S] { return stepOf[S](m, process, s) }))
+		p.processes = append(p.processes, newMemo(process.pc, reads, func(s State) answer[S] { return p.stepOf(process, s) }))
 	}
 	for _, claim := range m.watched {
 		reads := make([]S, 1)
@@ -75,13 +77,15 @@ func Pack[S Words](m *Machine) *Packed[S] {
 }
 
 // stepOf works out what a process can do in a state.
-func stepOf[S Words](m *Machine, p *process, s State) (a answer[S]) {
-	for _, t := range p.at(s).out {
+func (p *Packed[S]) stepOf(process *process, s State) (a answer[S]) {
+	m := p.m
+	for _, t := range process.at(s).out {
 		if m.exited(s) || !t.guard.holds(s) {
 			continue
 		}
+		p.enabled[t] = true
 		if !t.optional() {
-			a.movers |= 1 << maxProcesses << p.index
+			a.movers |= 1 << maxProcesses << process.index
 		}
 		var broken uint64
 		for _, c := range t.checks {
@@ -100,7 +104,7 @@ func stepOf[S Words](m *Machine, p *process, s State) (a answer[S]) {
 			move.next = &masks[S]{}
 			move = move.next
 		}
-		a.movers |= 1 << p.index
+		a.movers |= 1 << process.index
 		m.effect(t, s, func(b place, n int) {
 			b.set(View(&move.clear), int(b.mask))
 			b.set(View(&move.set), n)

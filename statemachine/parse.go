@@ -26,6 +26,8 @@ type instruction struct {
 	// A scenario's statement has its source, and what must hold for its arithmetic to stay in range.
 	source  *spec.Statement
 	inRange *spec.Expr
+	// main marks the one line at which a thread counts as having reached the statement.
+	main bool
 }
 
 type way struct {

@@ -33,7 +33,8 @@ func (m *Machine) Promela() (text string, err error) {
 	for _, mutation := range m.protocol.mutations {
 		fmt.Fprintf(&head, "   Mutated by %s.\n", comment(string(mutation)))
 	}
-	fmt.Fprintf(&head, "   spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan */\n\n")
+	fmt.Fprintf(&head, "   spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan -b -m1000000\n")
+	fmt.Fprintf(&head, "   With -b, a run that is deeper than -m allows is an error, where pan would report none. */\n\n")
 	fmt.Fprintf(&head, "/* Symbols that never meet share a number, which keeps the state small. */\n")
 	fmt.Fprintf(&head, "#define FIRST_SYMBOL %d\n", p.firstSymbol)
 	for _, v := range slices.Sorted(maps.Keys(p.codes)) {

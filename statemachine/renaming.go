@@ -14,25 +14,29 @@ type renaming struct {
 	values map[spec.Value]spec.Value
 }
 
-// exchangeable reports whether exchanging two members maps the compiled machine onto itself.
-func (m *Machine) exchangeable(a, b member) bool {
-	if !slices.EqualFunc(a.processes, b.processes, func(p, q *process) bool { return len(p.nodes) == len(q.nodes) }) {
-		return false
-	}
-	r := renaming{map[*variable]*variable{}, map[spec.Value]spec.Value{}}
-	image := slices.Clone(m.processes)
+// renamingOf exchanges two members of the same size. image has the counterpart of each process.
+func (m *Machine) renamingOf(a, b member) (r renaming, image []*process) {
+	r, image = renaming{map[*variable]*variable{}, map[spec.Value]spec.Value{}}, slices.Clone(m.processes)
 	for i, p := range a.processes {
 		q := b.processes[i]
 		ours, theirs := m.cellsOf(p.entity), m.cellsOf(q.entity)
-		if len(ours) != len(theirs) {
-			return false
-		}
 		image[p.index], image[q.index] = q, p
 		r.values[p.value()], r.values[q.value()] = q.value(), p.value()
 		for j, v := range ours {
 			r.cells[v], r.cells[theirs[j]] = theirs[j], v
 		}
 	}
+	return r, image
+}
+
+// exchangeable reports whether exchanging two members maps the compiled machine onto itself.
+func (m *Machine) exchangeable(a, b member) bool {
+	if !slices.EqualFunc(a.processes, b.processes, func(p, q *process) bool {
+		return len(p.nodes) == len(q.nodes) && len(m.cellsOf(p.entity)) == len(m.cellsOf(q.entity))
+	}) {
+		return false
+	}
+	r, image := m.renamingOf(a, b)
 	// Exchanging moves bits and translates none, so an index must mean the same on both sides.
 	return all(m.variables, func(v *variable) bool { return slices.EqualFunc(v.domain, cmp.Or(r.cells[v], v).domain, r.value) }) &&
 		all(m.watched, func(claim int) bool { return r.term(m.claimed[claim], m.claimed[claim]) }) &&

@@ -167,7 +167,7 @@ func (w *walk) leave(result *term) {
 	}
 	line := w.line()
 	if call, made := w.top().scenarioCall(); made {
-		w.returns = append(w.returns, returned{call, result})
+		w.returns = append(w.returns, returned{line.source, call, result})
 	}
 	if line.into != "" {
 		w.assign(w.scope(), line.into, result)
@@ -204,8 +204,12 @@ func (w *walk) settle() {
 		}
 		line, s := w.line(), w.scope()
 		w.m.compiling, w.m.statement = line, cmp.Or(line.source, w.m.statement)
+		skipped := line.dropped || s.known(line.only) != spec.True
+		if line.main {
+			w.passes = include(w.passes, pass{line.source, skipped})
+		}
 		switch {
-		case line.dropped || s.known(line.only) != spec.True:
+		case skipped:
 			w.top().at++
 		case line.kind == jumpLine:
 			w.run(s, line.ways[0].code)

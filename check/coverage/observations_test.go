@@ -172,7 +172,7 @@ func judge(t *testing.T, claims []claim) (witnessed bool) {
 			r := explore(t, s, vm)
 			i := slices.IndexFunc(r.Claims, func(c search.Claim) bool {
 				text, _, _ := strings.Cut(strings.Join(strings.Fields(c.Text), " "), " on ")
-				return text == want.text
+				return text == want.text || "violates "+string(c.Invariant) == want.text
 			})
 			switch {
 			case i < 0 || !slices.Contains(s.VMs, vm):

@@ -1,14 +1,13 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"math/bits"
 	"slices"
-	"sync"
-	"sync/atomic"
+	"time"
 	"unsafe"
 
+	"example.com/threadlife/internal/budget"
 	sm "example.com/threadlife/statemachine"
 )
 
@@ -35,6 +34,9 @@ type searcher[S sm.Words] struct {
 	jobs   []*job[S]
 	// otherBytes is what the levels and the outcomes take of the memory budget.
 	otherBytes uint64
+	began      time.Time
+	// traceTime is how long it will take to rebuild the runs to what has been found.
+	traceTime time.Duration
 	findings
 }
 
@@ -60,12 +62,19 @@ type note struct {
 const nothing = -1
 
 func explore[S sm.Words](ctx context.Context, m *sm.Machine, options Options) *Result {
-	s := &searcher[S]{Options: options, Result: &Result{Machine: m, Reduced: !options.NoReduce}, ctx: ctx, reduced: m}
+	s := &searcher[S]{Options: options, Result: &Result{Machine: m, Reduced: !options.NoReduce}, ctx: ctx}
 	defer s.store.free()
-	if s.Reduced {
-		s.reduced = m.Reduced()
-	}
 	s.packed, s.findings = make([]*sm.Packed[S], s.Workers), newFindings(m)
+	var err error
+	if s.reduced, err = budget.Await(ctx, func() (*sm.Machine, error) {
+		if m.MayLoop(); options.NoReduce {
+			return m, nil
+		}
+		return m.Reduced(), nil
+	}); err != nil {
+		s.reduced, s.Stopped = m, budget.Spent(ctx)
+	}
+	s.began = time.Now()
 
 	var initial S
 	first := &job[S]{}
@@ -130,7 +139,9 @@ func (s *searcher[S]) searchRound(frontier []span, size int) (rest []span) {
 			s.judge(n)
 		}
 	}
-	s.insert(jobs, count > 1)
+	if s.affords(0) {
+		s.insert(jobs, count > 1)
+	}
 	return frontier
 }
 
@@ -146,10 +157,10 @@ func (s *searcher[S]) expand(packed *sm.Packed[S], j *job[S]) {
 		j.buckets[i] = j.buckets[i][:0]
 	}
 	j.notes, j.transitions = j.notes[:0], 0
-	// Only the first state to break an invariant is noted.
-	broken := s.brokenByMove
+	// Only the first state to break an invariant is noted, unless it matters where it breaks.
+	broken := s.settledByMove
 	for _, span := range j.spans {
-		for span.from < span.to {
+		for span.from < span.to && s.ctx.Err() == nil {
 			states := s.store.run(span)
 			at := func(i int) ref { return ref{span.shard, span.from + uint32(i)} }
 			j.next, j.marks = packed.Expand(states, j.next[:0], j.marks[:0])
@@ -158,7 +169,7 @@ func (s *searcher[S]) expand(packed *sm.Packed[S], j *job[S]) {
 				for fresh := mark.Broken &^ broken; fresh != 0; fresh &= fresh - 1 {
 					j.notes = append(j.notes, note{at(mark.Index), bits.TrailingZeros64(fresh), nothing})
 				}
-				if broken |= mark.Broken; mark.Final {
+				if broken |= mark.Broken &^ s.placed; mark.Final {
 					j.notes = append(j.notes, note{at(mark.Index), nothing, nothing})
 				}
 			}
@@ -189,11 +200,12 @@ func (s *searcher[S]) insert(jobs []*job[S], inParallel bool) {
 			incoming[i] += uint32(len(j.buckets[i]))
 		}
 	}
-	if s.otherBytes > s.MaxMemory || !s.store.reserve(&incoming, s.MaxMemory-s.otherBytes, s.parallel(inParallel)) {
+	if s.otherBytes > s.MaxMemory || !s.store.reserve(&incoming, s.MaxMemory-s.otherBytes, s.unlessEnded(s.parallel(inParallel))) {
 		s.stop("memory")
 		return
 	}
-	s.parallel(inParallel)(shards, func(_, i int) {
+	// Once ctx has ended nothing is looked up again, so a shard may be left without its index.
+	s.unlessEnded(s.parallel(inParallel))(shards, func(_, i int) {
 		for _, j := range jobs {
 			for batch := range slices.Chunk(j.buckets[i], batchSize) {
 				s.store.shards[i].add(batch)
@@ -210,47 +222,5 @@ func (s *searcher[S]) insert(jobs []*job[S], inParallel bool) {
 	s.affords(0)
 	if s.Progress != nil {
 		s.Progress(s.Totals)
-	}
-}
-
-func (s *searcher[S]) stop(budget string) { s.Stopped = cmp.Or(s.Stopped, budget) }
-
-// affords reports whether there is still time, and memory for some more bytes. If not, the search stops.
-func (s *searcher[S]) affords(bytes uint64) bool {
-	switch {
-	case s.ctx.Err() != nil:
-		s.stop("time")
-	case s.store.bytes+s.otherBytes+bytes > s.MaxMemory:
-		s.stop("memory")
-	default:
-		return true
-	}
-	return false
-}
-
-// tasks does n tasks, and tells each which worker it runs on.
-type tasks func(n int, do func(worker, task int))
-
-// parallel does tasks on all workers, or on the caller alone.
-func (s *searcher[S]) parallel(onAll bool) tasks {
-	return func(n int, do func(worker, task int)) {
-		if !onAll {
-			for i := range n {
-				do(0, i)
-			}
-			return
-		}
-		var next atomic.Int64
-		work := func(worker int) {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(worker, i)
-			}
-		}
-		var others sync.WaitGroup
-		for worker := 1; worker < min(s.Workers, n); worker++ {
-			others.Go(func() { work(worker) })
-		}
-		work(0)
-		others.Wait()
 	}
 }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"example.com/threadlife/spec"
@@ -18,8 +17,9 @@ type target struct {
 	rename func([]sm.Turn) []sm.Turn
 	// decides, if set, says that the run may end in any state that passes it.
 	decides func(sm.State) bool
-	// breaks, if set, is the invariant that one more move must break.
+	// breaks, if set, is the invariant that one more move, by, must break.
 	breaks spec.InvariantName
+	by     sm.Turn
 	trace  Trace
 }
 
@@ -34,17 +34,27 @@ type ending struct {
 
 // findings is what the search has seen so far. The first of each kind is kept, so it is the nearest.
 type findings struct {
-	invariants   []spec.Invariant
-	claims       []spec.Claim
-	brokenByMove uint64
-	broken       map[spec.InvariantName]*target
-	decided      []*target
-	endings      map[string]ending
+	invariants []spec.Invariant
+	claims     []spec.Claim
+	// broken has the ways of breaking an invariant that no claim excuses.
+	broken  map[spec.InvariantName]*target
+	decided []*target
+	// As bits of [sm.Mark]: the invariants that a move has broken, those of which no more breaks need
+	// be noted, and those that a claim says where to break.
+	brokenByMove, settledByMove, placed uint64
+	endings                             map[string]ending
+	// outcomes has the keys of endings, in the order found.
+	outcomes []string
 }
 
 func newFindings(m *sm.Machine) findings {
 	f := findings{invariants: m.Invariants(), claims: m.Claims(), broken: map[spec.InvariantName]*target{}, endings: map[string]ending{}}
 	f.decided = make([]*target, len(f.claims))
+	for i, inv := range f.invariants {
+		if slices.ContainsFunc(f.claims, func(c spec.Claim) bool { return c.Invariant == inv.Name && narrowed(c) }) {
+			f.placed |= 1 << i
+		}
+	}
 	return f
 }
 
@@ -58,52 +68,73 @@ func (s *searcher[S]) judge(n note) {
 	here := target{stored: n.state, depth: s.Depth}
 	switch {
 	case n.invariant != nothing:
-		s.brokenByMove |= 1 << n.invariant
-		if here.breaks = s.invariants[n.invariant].Name; here.breaks != sm.ValueRange {
-			s.noteBroken(here.breaks, here)
-			return
-		}
-		for _, move := range s.reduced.Moves(sm.View(s.store.at(n.state))) {
-			s.Err, s.Stopped = cmp.Or(s.Err, move.Err), "error"
-		}
+		s.judgeMoves(n.invariant, here)
 	case n.claim != nothing:
 		here.decides = func(state sm.State) bool { return s.Machine.Decides(n.claim, state) }
-		s.noteDecided(n.claim, here)
-	default:
-		var twinBytes uint64
-		s.reduced.Twins(sm.View(s.store.at(n.state)), func(twin sm.State, rename func([]sm.Turn) []sm.Turn) bool {
-			here.rename = rename
+		s.willTrace(s.noteDecided(n.claim, here))
+	case s.Stopped == "":
+		s.eachTwin(here, func(twin sm.State, here target) bool {
 			s.judgeFinal(twin, here)
-			twinBytes += bytesPerTwin + 8*sizeOf[S]()
-			return s.affords(twinBytes)
+			return true
 		})
 	}
 }
 
-func (s *searcher[S]) noteBroken(name spec.InvariantName, t target) {
-	if s.broken[name] == nil {
-		s.broken[name] = &t
-	}
+// eachTwin visits a stored state and those that symmetry has merged with it, until visit returns false.
+func (s *searcher[S]) eachTwin(here target, visit func(sm.State, target) bool) {
+	var twinBytes uint64
+	s.reduced.Twins(sm.View(s.store.at(here.stored)), func(twin sm.State, rename func([]sm.Turn) []sm.Turn) bool {
+		here.rename, twinBytes = rename, twinBytes+bytesPerTwin+8*sizeOf[S]()
+		return visit(twin, here) && s.affords(twinBytes)
+	})
 }
 
-func (s *searcher[S]) noteDecided(claim int, t target) {
-	if s.decided[claim] == nil {
-		s.decided[claim] = &t
+// judgeMoves looks at the moves from a state that break an invariant.
+func (s *searcher[S]) judgeMoves(invariant int, here target) {
+	name := s.invariants[invariant].Name
+	s.brokenByMove |= 1 << invariant
+	s.eachTwin(here, func(twin sm.State, here target) bool {
+		for _, move := range s.Machine.Moves(twin) {
+			switch here.breaks, here.by = name, move.Turn; {
+			case !slices.Contains(move.Breaks, name):
+			case name == sm.ValueRange:
+				s.Err, s.Stopped = cmp.Or(s.Err, move.Err), "error"
+				return false
+			default:
+				fits := func(claim int) bool { return slices.Contains(s.claims[claim].At[move.Actor], move.Step) }
+				s.willTrace(s.noteBroken(name, s.excuses(name, fits), here))
+			}
+		}
+		if s.settled(name) {
+			s.settledByMove |= 1 << invariant
+		}
+		return !s.settled(name)
+	})
+}
+
+func (f *findings) noteDecided(claim int, t target) (news bool) {
+	if news = f.decided[claim] == nil; news {
+		f.decided[claim] = new(t)
 	}
+	return news
 }
 
 func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 	m := s.Machine
 	broken := m.Broken(state)
 	for _, name := range broken {
-		s.noteBroken(name, here)
+		fits := func(claim int) bool { return s.fitsEnd(claim, []sm.State{state}) }
+		s.willTrace(s.noteBroken(name, s.excuses(name, fits), here))
 	}
 	if slices.Contains(broken, spec.Progress) {
+		if s.OnHang != nil {
+			s.OnHang([]sm.State{state})
+		}
 		return
 	}
 	for i, c := range s.claims {
 		if c.OnFinalStates() && s.decided[i] == nil && m.Decides(i, state) {
-			s.noteDecided(i, here)
+			s.willTrace(s.noteDecided(i, here))
 		}
 	}
 	// An outcome's witness is one that breaks nothing, if there is such a run.
@@ -118,64 +149,8 @@ func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 		e.target = new(here)
 		s.otherBytes += bytesPerTwin + uint64(here.depth)*(bytesPerTurn+sizeOf[S]())
 	}
-	s.endings[key] = e
+	if s.endings[key] = e; !seen {
+		s.outcomes = append(s.outcomes, key)
+	}
 	s.otherBytes += uint64(256 + 2*len(key) + 32*len(outcome))
-}
-
-// conclude turns the findings into the result.
-func (s *searcher[S]) conclude() {
-	targets := slices.DeleteFunc(append(slices.Collect(maps.Values(s.broken)), s.decided...), func(t *target) bool { return t == nil })
-	var witnesses []*target
-	for _, key := range slices.Sorted(maps.Keys(s.endings)) {
-		e := s.endings[key]
-		if s.Outcomes = append(s.Outcomes, e.outcome); e.target != nil {
-			witnesses = append(witnesses, e.target)
-		}
-	}
-	if s.trace(targets, witnesses) {
-		for _, t := range witnesses {
-			s.Result.Witnesses = append(s.Result.Witnesses, t.trace)
-		}
-	}
-	s.Verdict = spec.Pass
-	if s.Stopped != "" {
-		s.Verdict = spec.Incomplete
-	}
-	for _, inv := range s.invariants {
-		if t := s.broken[inv.Name]; t != nil {
-			expected := slices.ContainsFunc(s.claims, func(c spec.Claim) bool { return c.Invariant == inv.Name })
-			if s.Violations = append(s.Violations, Violation{inv, expected, t.trace}); !expected {
-				s.Verdict = spec.Fail
-			}
-		}
-	}
-	for i, c := range s.claims {
-		claim := s.judgeClaim(i)
-		// A mutant may mend a known defect or hide it behind another, and neither is a failure.
-		if c.Kind == spec.Violates && claim.Verdict != spec.Pass && len(s.Machine.Protocol().Mutations()) > 0 {
-			claim.Verdict = spec.Incomplete
-		} else {
-			s.Verdict = s.Verdict.And(claim.Verdict)
-		}
-		s.Claims = append(s.Claims, claim)
-	}
-}
-
-func (s *searcher[S]) judgeClaim(i int) Claim {
-	c, decider := Claim{Claim: s.claims[i], Verdict: spec.Fail}, s.decided[i]
-	if c.Kind == spec.Violates {
-		decider = s.broken[c.Invariant]
-	}
-	needsWitness := c.Kind == spec.Possible || c.Kind == spec.Reachable || c.Kind == spec.Violates
-	switch {
-	case decider != nil:
-		if c.Trace = &decider.trace; needsWitness {
-			c.Verdict = spec.Pass
-		}
-	case s.Stopped != "" || s.brokenByMove != 0:
-		c.Verdict = spec.Incomplete
-	case !needsWitness && (c.Kind != spec.Always || len(s.endings) > 0):
-		c.Verdict = spec.Pass
-	}
-	return c
 }

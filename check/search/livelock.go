@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"sort"
 
 	"example.com/threadlife/spec"
@@ -21,11 +22,20 @@ type stateGraph[S sm.Words] struct {
 	next   []S
 }
 
-// findLivelock looks for the nearest fair cycle among the stored states.
+// livelock is a part of the state graph that a fair run can stay in, and its nearest vertex.
+type livelock struct {
+	subgraph
+	entry   int
+	excuses []int
+}
+
+// findLivelock looks among the stored states for the nearest fair cycle, and for the nearest that
+// each claim excuses.
 func (s *searcher[S]) findLivelock() {
-	if s.broken[spec.Progress] != nil {
+	if s.settled(spec.Progress) && s.OnHang == nil {
 		return
 	}
+	s.willTrace(true) // it may be as deep as the search has been
 	if s.otherBytes += uint64(s.States) * bytesPerVertex; !s.affords(0) {
 		return
 	}
@@ -33,19 +43,37 @@ func (s *searcher[S]) findLivelock() {
 	for i, count := range s.store.counts() {
 		g.starts[i+1] = g.starts[i] + int(count)
 	}
-	var nearest subgraph
-	entry := 0
+	var nearest []livelock
 	for _, component := range graph.Components(int(s.States), g.neighbours) {
-		fair := g.fairPartOf(component)
-		for _, v := range fair.vertices() {
-			if nearest == nil || g.depth(v) < g.depth(entry) {
-				nearest, entry = fair, v
-			}
+		found, fair := g.livelockIn(component)
+		switch i := slices.IndexFunc(nearest, func(l livelock) bool { return slices.Equal(l.excuses, found.excuses) }); {
+		case !fair:
+		case i < 0:
+			nearest = append(nearest, found)
+		case g.depth(found.entry) < g.depth(nearest[i].entry):
+			nearest[i] = found
 		}
 	}
-	if nearest != nil {
-		s.noteBroken(spec.Progress, target{stored: g.stored(entry), depth: g.depth(entry), trace: Trace{Cycle: nearest.fairCycle(entry)}})
+	for _, l := range nearest {
+		s.noteBroken(spec.Progress, l.excuses, target{stored: g.stored(l.entry), depth: g.depth(l.entry), trace: Trace{Cycle: l.fairCycle(l.entry)}})
 	}
+}
+
+// livelockIn judges a strongly connected component as one hang, if a fair run can stay in any of it.
+func (g *stateGraph[S]) livelockIn(component []int) (l livelock, fair bool) {
+	states := make([]sm.State, len(component))
+	for i, v := range component {
+		states[i] = sm.View(g.store.at(g.stored(v)))
+	}
+	if l.subgraph = g.fairPartOf(component, states); l.subgraph == nil {
+		return l, false
+	}
+	if g.OnHang != nil {
+		g.OnHang(states)
+	}
+	l.entry = slices.MinFunc(l.vertices(), func(a, b int) int { return g.depth(a) - g.depth(b) })
+	l.excuses = g.excuses(spec.Progress, func(claim int) bool { return g.fitsEnd(claim, states) })
+	return l, true
 }
 
 func (g *stateGraph[S]) vertex(state *S) int {
@@ -76,11 +104,7 @@ func (g *stateGraph[S]) neighbours(v int) []int {
 }
 
 // fairPartOf is the part of a strongly connected component that a fair run can stay in, or nil.
-func (g *stateGraph[S]) fairPartOf(component []int) subgraph {
-	states := make([]sm.State, len(component))
-	for i, v := range component {
-		states[i] = sm.View(g.store.at(g.stored(v)))
-	}
+func (g *stateGraph[S]) fairPartOf(component []int, states []sm.State) subgraph {
 	// Most cycles are unfair for a reason that is quick to see.
 	if g.Machine.Starves(states) {
 		return nil

@@ -1,6 +1,10 @@
 package search
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"example.com/threadlife/internal/budget"
+)
 
 const hugePage = 2 << 20
 
@@ -15,11 +19,13 @@ func allocate(size uint64) (region, bool) {
 		return region{}, false
 	}
 	_ = unix.Madvise(bytes, unix.MADV_HUGEPAGE) // only advice: the kernel may have none
+	budget.Mapped.Add(int64(size))
 	return region{bytes, true}, true
 }
 
 func (r region) free() {
 	if r.mapped {
 		_ = unix.Munmap(r.bytes) // fails only for a region that is not mapped
+		budget.Mapped.Add(-int64(len(r.bytes)))
 	}
 }

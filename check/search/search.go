@@ -5,13 +5,10 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"runtime"
-	"sync"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
+	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -30,6 +27,9 @@ type Options struct {
 	Witnesses bool
 	// Progress, if set, is called often with the figures so far.
 	Progress func(Totals)
+	// OnHang, if set, is given every way in which a run can fail to end: the one state of a deadlock,
+	// or the states that a livelock goes round. They are the caller's only until it returns.
+	OnHang func([]sm.State)
 }
 
 // Totals measures a search.
@@ -48,13 +48,19 @@ type Result struct {
 	Reduced bool
 	// Stopped names the budget that ran out, if one did: "states", "memory" or "time".
 	Stopped string
+	// Partial says that a budget or a broken invariant cut paths short, so that what was not found
+	// may still be possible.
+	Partial bool
 	// Err is an error in the scenario that only a run shows: its arithmetic leaves 0 to 255.
 	// The search ends there, and Stopped is "error".
 	Err        error
 	Claims     []Claim
 	Violations []Violation
-	// Outcomes is sorted.
+	// Outcomes is sorted. Unlisted counts those that were found, but left out for want of time or memory.
 	Outcomes []spec.Outcome
+	Unlisted int
+	// Events has what the threads do in the runs that were searched.
+	Events map[sm.Event]bool
 	// Witnesses has a trace for each outcome, if the options asked. It is nil if time ran out for them.
 	Witnesses []Trace
 }
@@ -78,20 +84,10 @@ type Claim struct {
 // Violation is a broken invariant.
 type Violation struct {
 	spec.Invariant
-	// Expected says that the scenario claims to violate it.
+	// Expected says that the scenario claims every way in which it breaks. If not, Trace is another way.
 	Expected bool
 	Trace    Trace
 }
-
-var defaultMemory = sync.OnceValue(func() uint64 {
-	const unknown = 4 << 30
-	system, _ := memlimit.FromSystem()
-	limit := cmp.Or(system, unknown)
-	if container, err := memlimit.FromCgroup(); err == nil {
-		limit = min(limit, container)
-	}
-	return limit / 2
-})
 
 // Explore searches a machine until every state is seen, a budget runs out or ctx is done.
 func Explore(ctx context.Context, m *sm.Machine, options Options) *Result {
@@ -99,7 +95,7 @@ func Explore(ctx context.Context, m *sm.Machine, options Options) *Result {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
 	if options.MaxMemory == 0 {
-		options.MaxMemory = defaultMemory()
+		options.MaxMemory = budget.DefaultMemory()
 	}
 	switch words := len(m.Initial()); {
 	case words == 1:

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"example.com/threadlife/internal/budget"
 	sm "example.com/threadlife/statemachine"
 )
 
@@ -20,18 +21,19 @@ func (s *searcher[S]) trace(targets, witnesses []*target) bool {
 	for i, path := range s.paths(all) {
 		t, spare := all[i], i-len(targets) >= maxTidyWitnesses
 		if spare && s.ctx.Err() != nil {
-			s.stop("time")
+			s.stop(budget.Spent(s.ctx))
 			return false
 		}
 		turns, known := schedules[t.stored]
-		if !known || t.early() {
-			turns = s.schedule(t, path)
-		}
-		if !t.early() {
+		if !known {
+			turns = s.schedule(path)
 			schedules[t.stored] = turns
 		}
 		if t.rename != nil {
 			turns = t.rename(turns)
+		}
+		if t.breaks != "" {
+			turns = append(slices.Clip(turns), t.by)
 		}
 		if t.trace.Steps = turns; !spare && len(turns) <= maxTidySteps && t.trace.Cycle == nil {
 			t.trace.Steps = tidy(s.Machine, t)
@@ -65,49 +67,53 @@ func (s *searcher[S]) successors(r ref, next []S) []S {
 	return next
 }
 
+// findParents gives each orphan the first state of a level that leads to it.
 func (s *searcher[S]) findParents(depth int, orphans map[S][]*S) {
 	var maybe [1 << 12]bool // spares most lookups in the map
 	for state := range orphans {
 		maybe[hash(&state)>>52] = true
 	}
+	isOrphan := func(state S) bool { return maybe[hash(&state)>>52] && orphans[state] != nil }
 	var next []S
-	for i := range s.store.shards {
-		for number := s.levels[depth][i]; number < s.levels[depth+1][i] && len(orphans) > 0; number++ {
-			parent := s.store.shards[i].at(number)
-			next = s.successors(ref{uint32(i), number}, next[:0])
-			for j := range next {
-				if !maybe[hash(&next[j])>>52] {
-					continue
+	for i := range uint32(shards) {
+		for rest := (span{i, s.levels[depth][i], s.levels[depth+1][i]}); rest.from < rest.to && len(orphans) > 0; {
+			batch := s.store.run(rest)
+			rest.from += uint32(len(batch))
+			// A whole batch is much quicker to expand, and most have no parent in them.
+			if next, _ = s.packedFor(0).Expand(batch, next[:0], nil); !slices.ContainsFunc(next, isOrphan) {
+				continue
+			}
+			for j := range batch {
+				next, _ = s.packedFor(0).Expand(batch[j:j+1], next[:0], nil)
+				for _, child := range next {
+					for _, place := range orphans[child] {
+						*place = batch[j]
+					}
+					delete(orphans, child)
 				}
-				for _, place := range orphans[next[j]] {
-					*place = *parent
-				}
-				delete(orphans, next[j])
 			}
 		}
 	}
 }
 
 // schedule names the moves along a path of stored states, each of which stands for all its twins.
-func (s *searcher[S]) schedule(t *target, path []S) (turns []sm.Turn) {
+func (s *searcher[S]) schedule(path []S) (turns []sm.Turn) {
 	state := s.reduced.Initial()
-	take := func(suits func(sm.Move) bool) {
-		moves := s.reduced.Moves(state)
-		move := moves[slices.IndexFunc(moves, suits)]
-		turns, state = append(turns, move.Turn), move.Next
-		s.reduced.Normalize(state, turns...)
-	}
 	for i := 1; i < len(path); i++ {
-		take(func(move sm.Move) bool {
+		moves := s.reduced.Moves(state)
+		move := moves[slices.IndexFunc(moves, func(move sm.Move) bool {
 			stored := slices.Clone(move.Next)
 			s.reduced.Normalize(stored)
 			return len(move.Breaks) == 0 && slices.Equal(stored, sm.View(&path[i])[:len(stored)])
-		})
-	}
-	if t.breaks != "" {
-		take(func(move sm.Move) bool { return slices.Contains(move.Breaks, t.breaks) })
+		})]
+		turns, state = append(turns, move.Turn), move.Next
+		s.reduced.Normalize(state, turns...)
 	}
 	return turns
+}
+
+func (t *target) brokenBy(move sm.Move) bool {
+	return move.Turn == t.by && slices.Contains(move.Breaks, t.breaks)
 }
 
 // tidy makes a trace easy to read: it leaves out steps that play no part, and lets each thread
@@ -123,7 +129,7 @@ func tidy(m *sm.Machine, t *target) []sm.Turn {
 		tail := []sm.State{states[from]}
 		for i, turn := range rest {
 			move, ok := m.Take(tail[i], turn)
-			if last := t.breaks != "" && i == len(rest)-1; !ok || last != (len(move.Breaks) > 0) || last && !slices.Contains(move.Breaks, t.breaks) {
+			if last := t.breaks != "" && i == len(rest)-1; !ok || last != (len(move.Breaks) > 0) || last && !t.brokenBy(move) {
 				return
 			}
 			tail = append(tail, move.Next)

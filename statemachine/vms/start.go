@@ -44,7 +44,7 @@ func starting() sm.Edit {
 			sm.Jump("true", "goto start.unlock"),
 
 			sm.Step("start.reread-group", "Thread.start", "The start failed. Read the group again to undo the add; if it is null by now, give up.").
-				When("!t.group", "goto start.unlock"),
+				When("!t.group", "t.undoLost = claims(undoLost); goto start.unlock"),
 			lock("start.relock-group", "ThreadGroup.threadStartFailed", groupMonitor),
 			sm.Step("start.rollback", "ThreadGroup.threadStartFailed", "Undo the add.").
 				Do(removeFromGroup+"; group.unstarted = group.unstarted + 1"),
