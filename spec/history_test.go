@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -58,11 +59,43 @@ func TestBadHistoriesAreExplained(t *testing.T) {
 		call(`"op":"start","call":"one"`):                           `h.jsonl:2:51: each line is one JSON object, with whole numbers as stamps: "call" cannot be a JSON string`,
 		call(`"op":"start","call":2,"return":1,"result":"ok"`):      "before it began",
 		call(`"op":"start","call":1,"return":2`):                    `both "return" and "result", or neither`,
+		call(`"op":"start","call":1,"retrun":2,"result":"ok"`):      `did you mean "return"?`,
+		call(`"op":"start","call":1`) + " {}":                       "h.jsonl:2:50: each line is one JSON object",
+		header + "\n" + `{"actor":"caf` + "\xe9" + `"}`:             "h.jsonl:3:1: the line is not valid UTF-8",
+		"\ufeff" + strings.Replace(header, `"a"`, "\"\xe9\"", 1):    "h.jsonl:1:1: the line is not valid UTF-8",
+		header + `{"actor":"\ud800","op":"yield","call":1}`:         "half of a surrogate pair",
 		call(`"op":"setPriority","call":1`):                         "takes a number",
 		call(`"op":"start","call":1,"return":2,"result":{}`):        "is not a string, a boolean or an integer",
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestHistoriesThatMayMisleadAreWarnedOf(t *testing.T) {
+	const yield = `{"actor":"a","op":"yield","call":1,"return":2,"result":"ok"}` + "\n"
+	with := func(old, more string) string { return strings.Replace(header+yield+yield, old, old+more, 2) }
+	for text, want := range map[string]string{
+		header + yield: "",
+		header + strings.Replace(yield, "actor", "Actor", 1): "",
+		"\n" + header:                             "2 no-calls",
+		with(`"call":1`, `,"ts":7`):               "2 unknown-key",
+		with(`"version":1`, `,"thread":{}`):       "1 unknown-key",
+		with(`"running":true`, `,"deamon":true`):  "1 unknown-key",
+		with(`"running":true`, `,"virtual":true`): "1 impossible-thread",
+		history: "2 unfinished-history",
+	} {
+		h, err := read(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, w := range h.Warnings {
+			got = append(got, fmt.Sprint(w.Line, " ", w.Kind))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s\ngot %v, want %s", text, h.Warnings, want)
 		}
 	}
 }

@@ -109,6 +109,11 @@ func TestBadScenariosAreExplained(t *testing.T) {
 	const before = "thread t { }\nvar x = 0\nlock m\n"
 	for text, want := range map[string]string{
 		"actor a {  t.strat() }":                       `:4:12: unknown call t.strat() (docs/scenarios.md lists the calls); did you mean "start"?`,
+		"actor a { try x = 1 }":                        "try stands before a call",
+		"actor a { try r = t.start() }":                "try stands before a call",
+		"violates progress at wait.park":               "expected a step after the thread",
+		"violates progress at tt wait.park":            `a place is a thread and its step; did you mean "t"?`,
+		"violates group-books where y == 1":            `"y" is not a register`,
 		"vms hotspot18":                                `; did you mean "hotspot11"?`,
 		"actr a { }":                                   `; did you mean "actor"?`,
 		"actor a { tt.start() }":                       `:4:11: start needs a declared thread, and "tt" is not one; did you mean "t"?`,

@@ -1,12 +1,8 @@
 package linear
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
-
-	"github.com/anishathalye/porcupine"
 
 	"example.com/threadlife/spec"
 	"example.com/threadlife/spec/contract"
@@ -40,24 +36,13 @@ func located(r spec.Record) string {
 	return fmt.Sprintf("%s, line %d", r, r.Line)
 }
 
-func explain(ctx context.Context, part contract.Part) Finding {
-	model, _ := newModel(context.WithoutCancel(ctx), part)
-	_, info := porcupine.CheckOperationsVerbose(model, operations(part), 0)
-	var longest []int
-	if orders := info.PartialLinearizations()[0]; len(orders) > 0 {
-		longest = slices.MaxFunc(orders, func(a, b []int) int { return cmp.Or(len(a)-len(b), slices.Compare(b, a)) })
+func explain(thread string, stuck *contract.Point, furthest order) Finding {
+	f := Finding{Thread: thread, Record: *stuck.Record, Needs: stuck.Needs(), State: furthest.state.String()}
+	for _, r := range furthest.last {
+		if r != nil && r != stuck.Record && len(f.After) < callsShown {
+			f.After = append(f.After, *r)
+		}
 	}
-	f, state, passed := Finding{Thread: part.Name}, part.Initial, map[*contract.Point]bool{}
-	for _, i := range longest {
-		p := part.Points[i]
-		state, _ = state.Apply(p)
-		passed[p] = true
-		f.After = append(slices.DeleteFunc(f.After, func(r spec.Record) bool { return r == *p.Record }), *p.Record)
-		f.After = f.After[max(0, len(f.After)-callsShown):]
-	}
-	left := slices.DeleteFunc(slices.Clone(part.Points), func(p *contract.Point) bool { return passed[p] })
-	stuck := slices.MinFunc(left, func(a, b *contract.Point) int { return cmp.Compare(a.Return, b.Return) })
-	f.Record, f.Needs, f.State = *stuck.Record, stuck.Needs(), state.String()
-	f.After = slices.DeleteFunc(f.After, func(r spec.Record) bool { return r == f.Record })
+	slices.Reverse(f.After)
 	return f
 }

@@ -86,19 +86,6 @@ func TestACheckCutShortIsIncomplete(t *testing.T) {
 	if r := linear.Check(cancelled, all[0], linear.Options{}); r.Verdict != spec.Incomplete || len(r.Undecided) != r.Parts {
 		t.Errorf("cancelled: %s, %d of %d undecided", r.Verdict, len(r.Undecided), r.Parts)
 	}
-
-	if testing.Short() {
-		return
-	}
-	// To refuse the last call, porcupine would have to try every subset of the others.
-	wide := &spec.History{VM: spec.HotSpot8}
-	for i := range 40 {
-		wide.Records = append(wide.Records, spec.Record{Actor: fmt.Sprint("a", i), Op: spec.OpIsAlive, Thread: "t", Call: 1, Return: 2, Result: spec.False})
-	}
-	wide.Records[39].Result = spec.True
-	if r := linear.Check(t.Context(), wide, linear.Options{}); r.Verdict != spec.Incomplete {
-		t.Errorf("forty calls at once: %s", r.Verdict)
-	}
 }
 
 func TestPictureKeepsNamesAsText(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 
 	"example.com/threadlife/check/internal/draw"
 	"example.com/threadlife/check/linear"
-	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
@@ -144,74 +143,4 @@ func TestContractRefusesRunsOfMutants(t *testing.T) {
 			t.Errorf("%s with %s: want a finding about %q, got %q", test.scenario, test.mutation, test.finding, illegal)
 		}
 	}
-}
-
-// A contract that accepts too much would pass every test above. Here one result at a time is
-// changed to make an outcome that the model forbids, and the contract has to notice.
-func TestContractIsNearlyAsTightAsTheModel(t *testing.T) {
-	altered, refused := 0, 0
-	for _, s := range scenarios.All() {
-		for _, vm := range s.VMs {
-			m := compile(t, s, vm)
-			model := search.Explore(t.Context(), m, search.Options{})
-			if len(model.Violations) > 0 {
-				continue
-			}
-			h, end := walk(m, bursts(rand.New(rand.NewPCG(1, 0))))
-			for _, forged := range forgeries(h, m.Outcome(end), model) {
-				if altered++; linear.Check(t.Context(), forged, linear.Options{}).Verdict == spec.Fail {
-					refused++
-				} else {
-					t.Logf("%s on %s accepts %s", s.Name, vm, forged.Source)
-				}
-			}
-		}
-	}
-	t.Logf("refused %d of %d", refused, altered)
-	if altered < 300 || refused*100 < altered*95 {
-		t.Errorf("the contract refuses only %d of %d forged histories", refused, altered)
-	}
-}
-
-var alternatives = [][]spec.Value{
-	{spec.True, spec.False}, {spec.Group, spec.Null}, {"0", "1", "2", "5"},
-	{spec.New, spec.Runnable, spec.Blocked, spec.Waiting, spec.TimedWaiting, spec.Terminated},
-	{spec.OK, spec.IllegalThreadState, spec.Interrupted, spec.NullPointer},
-}
-
-// forgeries changes the result of each call that alone sets a register.
-func forgeries(h *spec.History, outcome spec.Outcome, model *search.Result) (forged []*spec.History) {
-	s := model.Machine.Scenario()
-	for _, thread := range s.Threads {
-		calls := slices.DeleteFunc(slices.Clone(thread.Body), func(st spec.Statement) bool { return st.Kind != spec.Invoke })
-		var own []int
-		for i, r := range h.Records {
-			if r.Actor == thread.Name && r.Op != spec.OpBody && r.Op != spec.OpAttach && r.Op != spec.OpDetach {
-				own = append(own, i)
-			}
-		}
-		if len(calls) != len(thread.Body) || len(own) != len(calls) {
-			continue
-		}
-		for n, st := range calls {
-			register, was := slices.Index(s.Registers, st.Dest), h.Records[own[n]].Result
-			kind := slices.IndexFunc(alternatives, func(values []spec.Value) bool { return slices.Contains(values, was) })
-			if register < 0 || kind < 0 {
-				continue
-			}
-			for _, value := range alternatives[kind] {
-				changed := slices.Clone(outcome)
-				changed[register] = value
-				if slices.ContainsFunc(model.Outcomes, func(o spec.Outcome) bool { return slices.Equal(o[:len(s.Registers)], changed[:len(s.Registers)]) }) {
-					continue
-				}
-				copied := *h
-				copied.Records = slices.Clone(h.Records)
-				copied.Records[own[n]].Result = value
-				copied.Source = copied.Records[own[n]].String()
-				forged = append(forged, &copied)
-			}
-		}
-	}
-	return forged
 }

@@ -21,9 +21,10 @@ var Mapped atomic.Int64
 var errMemory = errors.New("out of memory")
 
 const (
-	// floor is about what the Go runtime needs for any work at all.
-	floor = 24 << 20
-	pause = 5 * time.Millisecond
+	// image is about what the program's own code takes, which no figure of Go's counts. floor is
+	// about what the runtime needs for any work at all.
+	image, floor = 8 << 20, 20 << 20
+	pause        = 5 * time.Millisecond
 )
 
 // DefaultMemory is half of what the machine or its container has.
@@ -48,7 +49,7 @@ func InUse() uint64 {
 // called, the collector works harder as the limit comes near. That setting is the whole process's,
 // so only a command may call this.
 func Memory(parent context.Context, limit uint64) (_ context.Context, stop func()) {
-	limit = min(max(limit, floor), 1<<60)
+	limit = min(max(limit, image+floor), 1<<60) - image
 	aim := func() int64 { return debug.SetMemoryLimit(max(floor/2, int64(limit/10*9)-Mapped.Load())) }
 	before := aim()
 	if InUse() > limit/4 {
@@ -85,9 +86,17 @@ func Spent(ctx context.Context) string {
 	return "time"
 }
 
-// Await returns what work does, or ctx's error as soon as ctx ends. It is for a pure computation
-// that cannot be told to stop, which then runs on to its end unheeded.
-func Await[T any](ctx context.Context, work func() (T, error)) (nothing T, _ error) {
+// Await returns what work does, or ctx's error as soon as ctx ends. It is for work that changes
+// nothing and cannot be told to stop, which then runs on to its end unheeded.
+func Await[T any](ctx context.Context, work func() (T, error)) (T, error) { return await(ctx, 0, work) }
+
+// AwaitStopping is Await for work that mostly notices the end of ctx. It gives it a moment to return
+// what it has found so far.
+func AwaitStopping[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	return await(ctx, 300*time.Millisecond, work)
+}
+
+func await[T any](ctx context.Context, moment time.Duration, work func() (T, error)) (nothing T, _ error) {
 	if ctx.Err() != nil {
 		return nothing, ctx.Err()
 	}
@@ -102,6 +111,14 @@ func Await[T any](ctx context.Context, work func() (T, error)) (nothing T, _ err
 	case err := <-done:
 		return result, err
 	case <-ctx.Done():
+	}
+	if errors.Is(context.Cause(ctx), errMemory) {
+		moment /= 20 // the work may still be allocating
+	}
+	select {
+	case err := <-done:
+		return result, err
+	case <-time.After(moment):
 		return nothing, ctx.Err()
 	}
 }

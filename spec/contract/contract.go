@@ -6,12 +6,7 @@
 // docs/contract.md gives the rules in words.
 package contract
 
-import (
-	"cmp"
-	"slices"
-
-	"example.com/threadlife/spec"
-)
+import "example.com/threadlife/spec"
 
 // Name names a contract.
 type Name string
@@ -36,29 +31,27 @@ type Point struct {
 	Call, Return int64
 
 	rule
-	object *object
 	// A call with several points on one object keeps count of them in a slot of the state.
-	slot, index, of int
-	optional        bool
+	slot      int32
+	index, of uint8
+	optional  bool
 }
 
 // Needs says what must be so at the point, as in "a thread that is alive".
 func (p *Point) Needs() string { return p.needs }
 
+// Reads reports whether the point changes nothing, so that it commutes with any other that reads.
+func (p *Point) Reads() bool { return p.reads && p.of == 1 }
+
 // Parts turns a history into points, and sorts them by the thread or monitor that they are on.
 func Parts(h *spec.History, name Name) []Part {
-	records := make([]*spec.Record, len(h.Records))
-	for i := range h.Records {
-		records[i] = &h.Records[i]
-	}
-	slices.SortStableFunc(records, func(a, b *spec.Record) int { return cmp.Compare(a.Call, b.Call) })
+	records := inOrder(h)
 	w := survey(h, records, name)
-	for _, r := range records {
-		w.place(r)
+	for i := range records {
+		w.enterFirst(records[i:])
+		w.place(records[i])
 	}
-	for _, c := range w.pending {
-		c.atRest()
-	}
+	w.atRest()
 	var parts []Part
 	for _, o := range w.order {
 		if len(o.points) > 0 {
@@ -82,16 +75,20 @@ type call struct {
 	time int
 }
 
+func (w *world) callOf(r *spec.Record) call {
+	time, _ := r.Arg.Int()
+	return call{w, r, w.objects[r.Actor], w.objects[r.Thread], r.Result, time}
+}
+
 func (w *world) place(r *spec.Record) {
-	c := call{world: w, Record: r, actor: w.objects[r.Actor], target: w.objects[r.Thread], result: r.Result}
-	c.time, _ = r.Arg.Int()
+	c := w.callOf(r)
 	if r.Return == spec.Pending {
 		w.pending = append(w.pending, c)
 	}
 	if r.Result == spec.ThreadDeath && r.Op != spec.OpBody {
 		c.result = unknown
 	}
-	c.checkCaller()
+	c.checkActor()
 	if fixed := w.fixedResult(r.Op, r.Arg); fixed != "" {
 		c.expect(fixed)
 	} else if place := placers[r.Op]; place == nil || !place(c) {
@@ -163,11 +160,11 @@ func (c call) on(o *object, rules ...rule) {
 		slot = o.claimSlot(c.Call, c.Return)
 	}
 	for i, r := range rules {
-		o.points = append(o.points, &Point{c.Record, c.Call, c.Return, r, o, slot, i, len(rules), c.result == unknown})
+		o.points = append(o.points, &Point{c.Record, c.Call, c.Return, r, int32(slot), uint8(i), uint8(len(rules)), c.result == unknown})
 	}
 }
 
 // at adds a point that must happen, between two stamps of its own.
 func (c call) at(o *object, from, to int64, r rule) {
-	o.points = append(o.points, &Point{Record: c.Record, Call: from, Return: to, rule: r, object: o, of: 1})
+	o.points = append(o.points, &Point{Record: c.Record, Call: from, Return: to, rule: r, of: 1})
 }

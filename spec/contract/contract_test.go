@@ -14,7 +14,10 @@ import (
 // "a start t (" begins one and "a start t ) ok" ends it. An argument follows its op after a colon.
 // The actors a and b are running, v is virtual and h is a hook.
 func script(vm spec.VM, events string) *spec.History {
-	h := &spec.History{VM: vm, Threads: map[string]spec.ThreadInfo{"a": {Running: true}, "b": {Running: true}, "v": {Virtual: true}}}
+	h := &spec.History{VM: vm, Threads: map[string]spec.ThreadInfo{"a": {Running: true}, "v": {Virtual: true}}}
+	if strings.Contains(", "+events, ", b ") {
+		h.Threads["b"] = spec.ThreadInfo{Running: true}
+	}
 	if strings.Contains(events, "h body") {
 		h.Threads["h"] = spec.ThreadInfo{Hook: true}
 	}
@@ -37,6 +40,7 @@ func script(vm spec.VM, events string) *spec.History {
 const (
 	running = "a start t ok, t body t (, "
 	ended   = "a start t ok, t body t ok, a join t ok, "
+	twoWait = running + "a monitorEnter m ok, a wait m (, t monitorEnter m ok, t wait m (, b monitorEnter m ok, "
 	itse    = "IllegalThreadStateException"
 )
 
@@ -88,7 +92,51 @@ var rules = []struct{ name, legalOn, events string }{
 	{"a join waits for the monitor", "all", "b monitorEnter t ok, a join t ("},
 	{"a wait misses a notify", "", "a monitorEnter m ok, a wait m (, b monitorEnter m ok, b notify m ok, b monitorExit m ok"},
 	{"a park misses its permit", "", "b unpark a ok, a park a ("},
-	{"a start that never returns may count", "all", "a start t (, t body t ok"},
+	{"a start that never returns may count, if the VM exits", "all", "c start v (, v body v ok, a destroyJavaVM a ok"},
+
+	// What must finish.
+	{"a start hangs", "", "a start t (, t body t ok"},
+	{"a start waits for the group", "8 11 17 classpath openjdk", "b monitorEnter group ok, a start t ("},
+	{"a start waits for the monitor", "all", "b monitorEnter t ok, a start t ("},
+	{"a query hangs", "", "a getState t ("},
+	{"a monitorExit hangs", "", "a monitorEnter m ok, a monitorExit m ("},
+	{"a timed park hangs", "", "a parkNanos:5 a ("},
+	{"a timed join hangs", "", running + "a join:5 t ("},
+	{"a timed wait waits for its monitor", "all", "a monitorEnter m ok, a wait:5 m (, b monitorEnter m ok"},
+	{"a wait without the monitor hangs", "", "a wait m ("},
+	{"a suspended sleeper stays", "8 11 17", running + "t sleep:5 t (, a suspend t ok"},
+	{"one notify wakes one of two", "all", twoWait + "b notify m ok, b monitorExit m ok, t wait m ) ok, t monitorExit m ok"},
+	{"two notifies wake one of two", "", twoWait + "b notify m ok, b notify m ok, b monitorExit m ok, t wait m ) ok, t monitorExit m ok"},
+	{"a notify is spent on a waiter that has gone", "", twoWait + "b monitorExit m ok, t wait m ) ok, t notify m ok, t monitorExit m ok"},
+	{"an exit wakes nobody", "", running + "a monitorEnter t ok, a wait t (, t body t ) ok"},
+	{"a started thread never runs", "", "a start t ok, a join t ("},
+	{"an exit hangs", "", "a start t ok, t body t ok, e isAlive t true"},
+	{"an exit is seen in passing", "all", "a start t ok, t body t ok, e isAlive t true, b isAlive t false"},
+	{"an exit waits for its monitor", "all", "a monitorEnter t ok, a start t ok, t body t ok, e isAlive t true"},
+	{"an exit hangs under a join", "", "a start t ok, t body t ok, a join t ("},
+	{"a detach hangs", "", "t attach t ok, t detach t ("},
+	{"an attach hangs", "", "t attach t ("},
+
+	// The VM's exit.
+	{"destroy waits for a user thread", "all", running + "t park t (, a destroyJavaVM a ("},
+	{"destroy waits for a daemon", "", "a setDaemon:true t ok, " + running + "t park t (, a destroyJavaVM a ("},
+	{"destroy waits for a wrong count", "all", "c setDaemon:true t (, a start t ok, c setDaemon:true t ) ok, t body t ok, a destroyJavaVM a ("},
+	{"destroy waits for a hook", "all", "a destroyJavaVM a (, h body h ("},
+	{"destroy hangs after its hook", "", "a destroyJavaVM a (, h body h ok"},
+	{"a hook runs under a user thread", "", running + "a destroyJavaVM a (, h body h ok, t body t ) ok, a destroyJavaVM a ) ok"},
+	{"the VM ends under a thread that is started late", "", running + "a destroyJavaVM a (, t start u ok, t body t ) ok, u body u (, a destroyJavaVM a ) ok"},
+	{"the VM ends under a daemon made a user thread", "", "a setDaemon:true t ok, a setDaemon:false t ok, " + running + "a destroyJavaVM a ok"},
+
+	// One actor.
+	{"another actor attaches", "", "a attach t ok, t detach t ok"},
+	{"a call outlasts its body", "", running + "t sleep:1 t (, t body t ) ok, t sleep:1 t ) ok"},
+	{"calls inside run()", "all", "a run t (, a yield a ok, a run t ) ok"},
+	{"a body keeps a monitor", "", running + "t monitorEnter m ok, t body t ) ok"},
+
+	// States.
+	{"RUNNABLE as a wait begins", "all", running + "t monitorEnter m ok, t wait m (, a getState t RUNNABLE"},
+	{"RUNNABLE while a third holds the monitor", "classpath openjdk", running + "t monitorEnter m ok, t wait m (, b monitorEnter m ok, a getState t RUNNABLE"},
+	{"RUNNABLE again in a park that never ends", "classpath openjdk", running + "t park t (, a getState t WAITING, a getState t RUNNABLE"},
 }
 
 func TestRules(t *testing.T) {

@@ -44,7 +44,7 @@ func (c call) setDaemon() bool {
 			always(func(s *state) { s.daemon = daemon }))
 		return true
 	}
-	c.on(t, when("a thread that is alive", func(s *state) bool { return t.view(s.phase).alive }))
+	c.on(t, sees("a thread that is alive", func(s *state) bool { return t.view(s.phase).alive }))
 	return c.gave(spec.IllegalThreadState)
 }
 
@@ -54,9 +54,10 @@ func (c call) setPriority() bool {
 		c.on(t, inPhase("a half-built thread", halfBuilt, halfBuilt))
 		return true
 	}
-	test := always(func(s *state) { s.skip = t.Virtual || c.release < 21 && !t.view(s.phase).hasGroup })
+	test := always(func(s *state) { s.skip = t.Virtual || t.release < 21 && !t.view(s.phase).hasGroup })
 	// Java stores the priority, and then the VM stores it again.
-	store := always(func(s *state) { s.priority, _ = c.Arg.Int() })
+	priority, _ := c.Arg.Int()
+	store := always(func(s *state) { s.priority = priority })
 	c.on(t, test, store, store)
 	return c.gave(spec.OK)
 }

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/threadlife/spec"
@@ -14,25 +15,40 @@ type group struct {
 	members []*object
 	// sure and possible say when each member is counted.
 	sure, possible spans
-	// inflated says that a failing start() may add to the count, and miscounted that the VM's own
-	// count of non-daemon threads may be wrong.
-	inflated, miscounted, destroyed bool
+	// inflated says that a failing start() may add to the count.
+	inflated bool
+	// monitor is nil unless some call is about the group.
+	monitor *object
+	// suspended says that one of its threads may stay suspended to the end.
+	suspended bool
+
+	// destroyer is the first destroyJavaVM, and exited says that one has returned.
+	destroyer *spec.Record
+	exited    bool
+	// The VM's own count of non-daemon threads may be wrong in either way.
+	overcounted, undercounted bool
+	// The header's running threads that are no daemons, and whether it has a hook.
+	userActors []string
+	hasHook    bool
 }
 
 func (w *world) groupNamed(name string) *group {
 	if w.groups[name] == nil {
-		w.groups[name] = &group{}
+		w.groups[name] = &group{monitor: w.objects[name]}
 	}
 	return w.groups[name]
 }
 
 func (g *group) admit(o *object) {
-	g.destroyed = g.destroyed || o.first(spec.OpDestroyJavaVM) != nil
+	for _, r := range o.about[spec.OpDestroyJavaVM] {
+		g.destroyer, g.exited = cmp.Or(g.destroyer, r), g.exited || r.Return != spec.Pending
+	}
+	g.suspended = g.suspended || o.staysSuspended
 	if !o.named {
 		return
 	}
 	g.members = append(g.members, o)
-	g.miscounted = g.miscounted || o.failsToAttach || o.first(spec.OpSetDaemon) != nil
+	g.noteMiscounts(o)
 	sure, possible := o.counted()
 	g.sure.add(sure)
 	g.possible.add(possible)
@@ -87,35 +103,11 @@ func (c call) holdMembers(g *group, none, all bool) {
 		if all {
 			// Where start() adds the thread to a list, it is counted before it is alive.
 			early := c.release < 21 && c.vm != spec.JamVMClasspath && !t.attached
-			c.on(t, when("a thread that its group counts", func(s *state) bool { return t.view(s.phase).enumerated || early && s.phase < running }))
+			c.on(t, sees("a thread that its group counts", func(s *state) bool { return t.view(s.phase).enumerated || early && s.phase < running }))
 		} else if none {
-			uncounted := when("a thread that its group does not count", func(s *state) bool { return !t.view(s.phase).enumerated })
+			uncounted := sees("a thread that its group does not count", func(s *state) bool { return !t.view(s.phase).enumerated })
 			uncounted.passing = true
 			c.on(t, uncounted)
 		}
 	}
-}
-
-// destroy starts the hooks, and returns only after they and the non-daemon threads have ended.
-func (c call) destroy() bool {
-	g := c.actor.group
-	// Before 21, a caller that is a daemon is still taken for one of the non-daemon threads.
-	waits := c.result == spec.OK && !g.miscounted && (!c.actor.Daemon || !c.keepsGroupList())
-	for _, t := range g.members {
-		ended := when("the end of "+t.name, func(s *state) bool { return !t.view(s.phase).alive || s.daemon && !t.Hook })
-		switch {
-		case t.Hook:
-			start := c
-			start.target, start.result = t, unknown
-			if start.start(); c.result == spec.OK && c.vm != spec.JamVMClasspath {
-				c.at(t, c.Return, c.Return, ended)
-			}
-		case !waits || t == c.actor:
-		case t.Running && !t.Daemon && t.lastCall > c.Return:
-			c.refuse("the end of " + t.name)
-		case t.born != nil && t.born.Result == spec.OK && t.born.Return < c.Call:
-			c.on(t, ended)
-		}
-	}
-	return c.gave(spec.OK)
 }

@@ -3,7 +3,7 @@ package contract
 import "example.com/threadlife/spec"
 
 var (
-	notInterrupted = when("an actor that is not interrupted", func(s *state) bool { return !s.interrupted })
+	notInterrupted = sees("an actor that is not interrupted", func(s *state) bool { return !s.interrupted })
 	takeInterrupt  = when("an interrupt of its actor", func(s *state) bool {
 		was := s.interrupted
 		s.interrupted = false

@@ -18,28 +18,7 @@ func advance(needs string, from, to phase) rule {
 }
 
 func inPhase(needs string, first, last phase) rule {
-	return when(needs, func(s *state) bool { return s.phase.within(first, last) })
-}
-
-// checkCaller holds a call to the time in which its actor runs Java code.
-func (c call) checkCaller() {
-	a := c.actor
-	if stop := a.first(spec.OpStop); c.Result == spec.ThreadDeath && (stop == nil || stop.Call > c.Return || c.fixedResult(spec.OpStop, "") != "") {
-		c.refuse("a stop() of " + a.name)
-	}
-	own := c.Op == spec.OpBody || c.Op == spec.OpAttach || c.Op == spec.OpDetach || c.Op == spec.OpUncaughtException
-	inside := func(r *spec.Record) bool { return r.Call <= c.Call && c.Call <= r.Return }
-	detach := a.first(spec.OpDetach)
-	switch {
-	case own || a.Running:
-	case slices.ContainsFunc(a.about[spec.OpBody], inside), slices.ContainsFunc(a.about[spec.OpUncaughtException], inside):
-	case a.attached && !a.failsToAttach && a.born.Return <= c.Call && (detach == nil || c.Call <= detach.Call):
-	default:
-		c.refuse("its actor to be inside its body, attached, or marked as running in the header")
-	}
-	if a.first(spec.OpSuspend) != nil && !own {
-		c.on(a, when("an actor that is not suspended", func(s *state) bool { return !s.halted }))
-	}
+	return sees(needs, func(s *state) bool { return s.phase.within(first, last) })
 }
 
 func (c call) construct() bool {
@@ -85,7 +64,7 @@ func (c call) start() bool {
 	case spec.OK, spec.OutOfMemory, unknown:
 		c.on(t, c.launch()...)
 	case spec.IllegalThreadState:
-		c.on(t, when("a thread that has been started or attached", func(s *state) bool {
+		c.on(t, sees("a thread that has been started or attached", func(s *state) bool {
 			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached && c.vm != spec.JamVMOpenJDK)
 			return guarded && (t.Virtual || t.lockable(s, c.actor))
 		}))
@@ -166,6 +145,9 @@ func (c call) body() bool {
 	c.at(t, c.Call, c.Call, advance("a started thread that has not yet run", running, inBody))
 	if c.Return != spec.Pending {
 		c.at(t, c.Return, c.Return, advance("a thread inside run()", inBody, ran))
+		if t.first(spec.OpSuspend) != nil {
+			c.at(t, c.Return, c.Return, notSuspended)
+		}
 	}
 	return c.gave(spec.OK) || c.result.Thrown()
 }
@@ -195,11 +177,12 @@ func (c call) run() bool {
 
 func (c call) join() bool {
 	t := c.target
-	sees := func(needs string, alive func(bool) bool) rule {
-		return when(needs, func(s *state) bool { return alive(t.view(s.phase).alive) && (t.Virtual || t.lockable(s, c.actor)) })
+	finds := func(needs string, alive bool) rule {
+		actor := c.actor
+		return sees(needs, func(s *state) bool { return t.view(s.phase).alive == alive && (t.Virtual || t.lockable(s, actor)) })
 	}
-	if c.holds() && !t.Virtual {
-		c.on(t, c.unlock(), c.lock())
+	if c.holds() && t.isReleasedBy(c.Op) {
+		c.letGo()
 	}
 	if t.Virtual || c.actor.Virtual {
 		c.on(c.actor, maybe(usePermit))
@@ -208,12 +191,12 @@ func (c call) join() bool {
 	case c.result == unknown:
 		c.on(c.actor, takeInterrupt)
 	case c.result == spec.Interrupted:
-		c.on(t, sees("a thread that is alive", func(alive bool) bool { return alive }))
+		c.on(t, finds("a thread that is alive", true))
 		c.on(c.actor, takeInterrupt)
 	case c.result != spec.OK:
 		return false
 	case c.time == 0 && c.vm != spec.JamVMClasspath:
-		c.on(t, sees("a thread that is not alive", func(alive bool) bool { return !alive }))
+		c.on(t, finds("a thread that is not alive", false))
 	case t.surelyAlive().covers(c.Record):
 		// Time can run out, and Classpath's single wait can end early, but an interrupt comes first.
 		c.on(c.actor, notInterrupted)

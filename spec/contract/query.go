@@ -12,10 +12,45 @@ func (c call) query() bool {
 	// What only the thread's own calls could make it show is worked out once, not in each state.
 	excused := c.Op == spec.OpGetState && c.target.shows[c.result].overlapping(c.Record) > 0
 	t, op, result := c.target, c.Op, c.result
-	c.on(t, when("a state that gives this result", func(s *state) bool {
+	c.on(t, sees("a state that gives this result", func(s *state) bool {
 		return t.answer(op, s) == result || excused && s.phase.within(inBody, ran) || t.mayAlsoAnswer(op, s, result)
 	}))
+	if op == spec.OpGetState && !t.Virtual && !c.jamVM {
+		c.checkStaysBlocked()
+	}
 	return true
+}
+
+// sighting is a getState that saw its thread RUNNABLE, while that was in a wait on a monitor.
+type sighting struct {
+	call
+	monitor *object
+}
+
+// checkStaysBlocked refuses RUNNABLE where a call is known to be past the point at which it blocks.
+// HotSpot shows the blocked state from before that point until the call is sure to return.
+func (c call) checkStaysBlocked() {
+	t, in := c.target, c.target.current()
+	if in == nil || in.Call >= c.Call || in.Return <= c.Return {
+		return
+	}
+	forGood := in == t.blockedIn && !t.group.exited && t.first(spec.OpSuspend) == nil
+	switch waits := in.Op == spec.OpPark || in.Op == spec.OpWait; {
+	case forGood && (waits && c.result == spec.Waiting || in.Op == spec.OpMonitorEnter && c.result == spec.Blocked):
+		t.seenBlocked = min(t.seenBlocked, c.Return)
+	case c.result != spec.Runnable:
+	case forGood && t.seenBlocked < c.Call:
+		c.refuse("a thread that has left the call in which it was seen blocked, " + in.String())
+	case in == t.letsGo:
+		c.runnable = append(c.runnable, sighting{c, c.objects[in.Thread]})
+	}
+}
+
+// checkWaiterRuns is asked once all is known of who owns the monitor. If another thread does, the wait has begun.
+func (c sighting) checkWaiterRuns() {
+	if c.monitor.owned.covering(c.Record) > 0 {
+		c.refuse("a thread that is not waiting, and " + c.target.name + " waits on " + c.monitor.name + ", which another thread holds")
+	}
 }
 
 // answer is the usual result of a query.

@@ -6,70 +6,153 @@ import (
 	"example.com/threadlife/spec"
 )
 
-// atRest holds a call that never returned to having a reason for it. Without this a lost wake-up
-// would pass, as the call could always be about to return.
-func (c call) atRest() {
-	if c.time != 0 || c.actor.group.destroyed || c.actor.mayStaySuspended() {
+// A history ends when nothing moves any more. So whatever has not finished by then needs a reason,
+// or a lost wake-up would pass, as the call could always be about to return. The VM's exit and a
+// suspension excuse everything. A thread's own code needs no reason, as it may be in a loop.
+
+// atRest judges the end of the history, once every record is placed.
+func (w *world) atRest() {
+	for h, hold := range w.held {
+		if in := h.actor.blockedIn; in == nil || h.actor.staysSuspended || in.Thread != h.monitor.name || !h.monitor.isReleasedBy(in.Op) {
+			h.monitor.holders = append(h.monitor.holders, h.actor)
+			h.monitor.owned.add(span{hold.since, spec.Pending})
+			h.actor.keepsMonitor = true
+		}
+	}
+	for _, c := range w.runnable {
+		c.checkWaiterRuns()
+	}
+	for _, c := range w.pending {
+		if !c.actor.group.exited && !c.actor.staysSuspended {
+			c.checkBlocked()
+		}
+	}
+	for _, o := range w.order {
+		o.checkEnd()
+	}
+}
+
+const lostWakeUp = ", or it is a lost wake-up"
+
+// still holds a state to a condition at the end of the history.
+func (c call) still(o *object, needs string, holds func(*state) bool) {
+	c.at(o, spec.Pending-1, spec.Pending-1, sees(needs+lostWakeUp, holds))
+}
+
+// checkBlocked holds a call that never returned to having a reason for it.
+func (c call) checkBlocked() {
+	t, blocked := c.target, false
+	switch c.Op {
+	case spec.OpBody, spec.OpRun, spec.OpUncaughtException:
+		return
+	case spec.OpPark:
+		c.still(c.actor, "an actor with no permit and no interrupt", func(s *state) bool { return !s.permit && !s.interrupted })
+		return
+	case spec.OpMonitorEnter, spec.OpWait, spec.OpJoin:
+		if !t.heldAtRest(c.actor) {
+			c.checkWaiting()
+		}
+		return
+	case spec.OpDestroyJavaVM:
+		if !c.mayWaitForever() {
+			c.refuse("a non-daemon thread or a hook that has not ended" + lostWakeUp)
+		}
+		return
+	case spec.OpStart:
+		// A start that waits for the group's monitor holds the thread's, which a second start then waits for.
+		blocked = t.heldByCode(c.actor) || t.group.busy(c.actor) || t.stuckStarts > 1 && t.group.busy(nil)
+	case spec.OpNew, spec.OpEnumerate, spec.OpAttach:
+		blocked = t.group.busy(c.actor)
+	case spec.OpActiveCount:
+		blocked = c.groupNamed(c.Thread).busy(c.actor)
+	case spec.OpDetach:
+		blocked = t.mayStayAlive()
+	case spec.OpStop, spec.OpSuspend:
+		// These wait for their target to poll, which a runtime may leave to the target's own code.
+		blocked = t != c.actor && t.blockedIn == nil && t.mayStayAlive() || t.group.suspended
+	case spec.OpInterrupt:
+		blocked = t.group.suspended // it takes a lock of the Thread's
+	}
+	if !blocked {
+		c.refuse("to return, since nothing can keep it waiting for ever")
+	}
+}
+
+// checkWaiting judges a call that never returned although its monitor is free.
+func (c call) checkWaiting() {
+	const alive = "a thread that is still alive"
+	switch t := c.target; {
+	case c.Op == spec.OpMonitorEnter:
+		c.refuse("a monitor that another thread still holds" + lostWakeUp)
+	case c.time != 0:
+		c.refuse("to return, since its time runs out")
+	case c.Op == spec.OpJoin && !t.mayStayAlive():
+		c.refuse(alive + lostWakeUp)
+	case c.Op == spec.OpJoin:
+		c.still(t, alive, func(s *state) bool { return t.view(s.phase).alive || c.vm == spec.JamVMClasspath && s.phase == exiting })
+	case !c.holds():
+		c.refuse("the result " + string(spec.IllegalMonitorState))
+	case c.notified():
+		c.refuse("a monitor that nobody has notified since" + lostWakeUp)
+	}
+	c.still(c.actor, "an actor that is still not interrupted", func(s *state) bool { return !s.interrupted })
+}
+
+// heldByCode reports whether a thread other than the given one is inside synchronized at the end.
+func (o *object) heldByCode(besides *object) bool {
+	return slices.ContainsFunc(o.holders, func(holder *object) bool { return holder != besides })
+}
+
+// heldAtRest allows for a start() too, which holds its thread's monitor.
+func (o *object) heldAtRest(besides *object) bool { return o.stuckStarts > 0 || o.heldByCode(besides) }
+
+// busy reports whether the group's monitor may be held at the end, on a VM whose threads take it.
+// A thread can be suspended anywhere, and so with any lock.
+func (g *group) busy(besides *object) bool {
+	return g.suspended || g.monitor != nil && g.monitor.release < 21 && g.monitor.heldByCode(besides)
+}
+
+// codeEnded is when the thread's run() or its attached code ended, or Pending.
+func (o *object) codeEnded() int64 {
+	if body := o.first(spec.OpBody); body != nil {
+		return body.Return
+	}
+	if detach := o.first(spec.OpDetach); detach != nil {
+		return detach.Call
+	}
+	return spec.Pending
+}
+
+// mayStayAlive reports whether the thread has a reason not to have ended.
+func (o *object) mayStayAlive() bool {
+	unfinished := func(r *spec.Record) bool { return r != nil && r.Return == spec.Pending }
+	switch {
+	case o.Running, o.staysSuspended, o.failsToAttach, o.attached && o.first(spec.OpDetach) == nil:
+		return true
+	case unfinished(o.born), unfinished(o.first(spec.OpBody)), unfinished(o.first(spec.OpUncaughtException)):
+		return true
+	case o.Virtual, o.born == nil && o.first(spec.OpBody) == nil:
+		return false
+	}
+	return o.heldAtRest(o) || o.group.busy(o)
+}
+
+// checkEnd holds a thread that has been started to running, and one that has run to ending.
+func (o *object) checkEnd() {
+	body, stopped := o.first(spec.OpBody), o.first(spec.OpStop) != nil && o.fixedResult(spec.OpStop, "") == "" || o.staysSuspended
+	if o.keepsMonitor && o.codeEnded() != spec.Pending && body != nil && !stopped && o.first(spec.OpUncaughtException) == nil {
+		o.callOf(body).refuse("a run() that has left every monitor that it entered")
+	}
+	last := o.lastAlive
+	if o.group.exited || last == nil || last.Result != spec.True {
 		return
 	}
-	t := c.target
-	still := func(o *object, needs string, holds func(*state) bool) {
-		c.at(o, spec.Pending-1, spec.Pending-1, when(needs+", or it is a lost wake-up", holds))
+	switch observer := o.objects[last.Actor]; {
+	case body == nil && !o.attached && !stopped && o.born != nil && o.born.Result == spec.OK && last.Call > o.born.Return:
+		o.callOf(o.born).refuse("its thread to run, and there is no body although the thread is alive at the end")
+	case o.mayStayAlive() || o.group.destroyer != nil || observer.acts || last.Call < o.lastMention:
+		// A thread is alive for a moment after its code, and only a recorder's last query is sure to come later.
+	case observer.firstCall > o.codeEnded(), stopped && body == nil && o.born != nil && observer.firstCall > o.born.Return:
+		o.callOf(last).refuse("a thread that something keeps from exiting, since its code has ended and nothing moves any more")
 	}
-	const uninterrupted = "an actor that is still not interrupted"
-	switch {
-	case c.Op == spec.OpPark:
-		still(c.actor, "an actor with no permit and no interrupt", func(s *state) bool { return !s.permit && !s.interrupted })
-	case c.Op != spec.OpJoin && c.Op != spec.OpWait && c.Op != spec.OpMonitorEnter, t.heldAtRest(c.actor):
-	case c.Op == spec.OpMonitorEnter:
-		c.refuse("a monitor that another thread still holds, or it is a lost wake-up")
-	case c.Op == spec.OpJoin:
-		still(t, "a thread that is still alive", func(s *state) bool { return t.view(s.phase).alive || c.vm == spec.JamVMClasspath && s.phase == exiting })
-		still(c.actor, uninterrupted, func(s *state) bool { return !s.interrupted })
-	case c.notified():
-		c.refuse("a monitor that nobody has notified since, or it is a lost wake-up")
-	default:
-		still(c.actor, uninterrupted, func(s *state) bool { return !s.interrupted })
-	}
-}
-
-func (o *object) mayStaySuspended() bool {
-	return slices.ContainsFunc(o.about[spec.OpSuspend], func(suspend *spec.Record) bool {
-		return !slices.ContainsFunc(o.about[spec.OpResume], func(resume *spec.Record) bool {
-			return resume.Call > suspend.Return && resume.Result == spec.OK
-		})
-	})
-}
-
-// heldAtRest reports whether a thread other than the given one may hold the monitor at the end.
-func (o *object) heldAtRest(besides *object) bool {
-	stuck := func(op spec.Op, is func(*object) bool) bool {
-		return slices.ContainsFunc(o.about[op], func(r *spec.Record) bool { return r.Return == spec.Pending && is(o.objects[r.Actor]) })
-	}
-	if stuck(spec.OpStart, func(*object) bool { return true }) {
-		return true
-	}
-	return slices.ContainsFunc(o.about[spec.OpMonitorEnter], func(r *spec.Record) bool {
-		holder := o.objects[r.Actor]
-		is := func(other *object) bool { return other == holder }
-		waits := stuck(spec.OpWait, is) || stuck(spec.OpJoin, is) && !o.Virtual
-		return holder != besides && o.held[holding{holder, o}] > 0 && (!waits || holder.mayStaySuspended())
-	})
-}
-
-// notified reports whether a wait must have been woken: by a notifyAll, or by more notifies than
-// the other waiters could have taken. The waiter held the monitor at its call, so any notify that
-// began later found it waiting.
-func (c call) notified() bool {
-	count := func(op spec.Op, counts func(*spec.Record) bool) (n int) {
-		for _, r := range c.target.about[op] {
-			if r != c.Record && counts(r) {
-				n++
-			}
-		}
-		return n
-	}
-	later := func(r *spec.Record) bool { return r.Call > c.Call && r.Result == spec.OK }
-	rival := func(r *spec.Record) bool { return r.Return > c.Call }
-	return count(spec.OpNotifyAll, later) > 0 || count(spec.OpJoin, rival) == 0 && count(spec.OpNotify, later) > count(spec.OpWait, rival)
 }

@@ -34,9 +34,16 @@ type rule struct {
 	ways  []func(*state) bool
 	// passing marks the points that carry a thread through the phases which [Atomic] hides.
 	passing bool
+	// reads marks those that leave the state as it is.
+	reads bool
 }
 
 func when(needs string, ways ...func(*state) bool) rule { return rule{needs: needs, ways: ways} }
+
+// sees is a rule that only tests the state.
+func sees(needs string, holds func(*state) bool) rule {
+	return rule{needs: needs, ways: []func(*state) bool{holds}, reads: true}
+}
 
 // always is a rule that can be taken in any state of a thread that exists.
 func always(change func(*state)) rule {
@@ -54,7 +61,7 @@ func (from State) Apply(p *Point) (to State, ok bool) {
 	to.object = from.object
 	for _, s := range from.may {
 		stage := s.stage(p)
-		if int(stage&^skipping) != p.index {
+		if stage&^skipping != p.index {
 			continue
 		}
 		if stage >= skipping || p.optional {
@@ -62,9 +69,9 @@ func (from State) Apply(p *Point) (to State, ok bool) {
 			skipped.skip = true
 			to.add(skipped.after(p))
 		}
-		for more := stage < skipping; more; s, more = p.object.hiddenStep(s) {
+		for more := stage < skipping; more; s, more = from.object.hiddenStep(s) {
 			for _, way := range p.ways {
-				if next := s; (p.passing || p.object.visible(s.phase)) && way(&next) {
+				if next := s; (p.passing || from.object.visible(s.phase)) && way(&next) {
 					to.add(next.after(p))
 				}
 			}
@@ -74,7 +81,7 @@ func (from State) Apply(p *Point) (to State, ok bool) {
 }
 
 func (s state) stage(p *Point) byte {
-	if p.of == 1 || p.slot >= len(s.stages) {
+	if p.of == 1 || int(p.slot) >= len(s.stages) {
 		return 0
 	}
 	return s.stages[p.slot]
@@ -83,8 +90,8 @@ func (s state) stage(p *Point) byte {
 // after counts a point as passed.
 func (s state) after(p *Point) state {
 	if p.of > 1 {
-		stages := []byte(s.stages + strings.Repeat("\x00", max(0, p.slot+1-len(s.stages))))
-		if stages[p.slot] = byte((p.index + 1) % p.of); s.skip && stages[p.slot] > 0 {
+		stages := []byte(s.stages + strings.Repeat("\x00", max(0, int(p.slot)+1-len(s.stages))))
+		if stages[p.slot] = (p.index + 1) % p.of; s.skip && stages[p.slot] > 0 {
 			stages[p.slot] += skipping
 		}
 		s.stages = strings.TrimRight(string(stages), "\x00")

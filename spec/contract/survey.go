@@ -3,7 +3,6 @@ package contract
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"example.com/threadlife/spec"
 )
@@ -19,11 +18,11 @@ type world struct {
 	order   []*object
 	groups  map[string]*group
 	pending []call
-	// held is how often each actor has entered each monitor, as of the record being placed.
-	held map[holding]int
+	// runnable has the calls that saw a thread RUNNABLE while it was in a wait.
+	runnable []sighting
+	// held is what each actor holds, as of the record being placed.
+	held map[holding]hold
 }
-
-type holding struct{ actor, monitor *object }
 
 // object is a thread, an actor or a plain monitor.
 type object struct {
@@ -40,8 +39,30 @@ type object struct {
 	born     *spec.Record
 	seenDead int64
 	// shows says when its own calls could make it show each blocked state.
-	shows    map[spec.Value]*spans
-	lastCall int64
+	shows map[spec.Value]*spans
+	// lastAlive is its last isAlive, and lastMention the last stamp at which a call about it or by it began.
+	lastAlive   *spec.Record
+	lastMention int64
+	// stuckStarts counts the calls of start() on it that never returned.
+	stuckStarts int
+	// staysSuspended says that no resume surely came after its last suspend.
+	staysSuspended bool
+
+	// As an actor: its first and last stamps, and whether it does more than ask isAlive.
+	firstCall, lastCall int64
+	acts                bool
+	// inside has the calls that it is in, as of the record being placed, and letsGo the last that released a monitor.
+	inside []*spec.Record
+	letsGo *spec.Record
+	// blockedIn is its call that never returned, and seenBlocked when getState first showed it there.
+	blockedIn    *spec.Record
+	seenBlocked  int64
+	keepsMonitor bool
+
+	// As a monitor: when somebody surely owns it, and who does at the end.
+	owned         spans
+	holders       []*object
+	waitersJudged bool
 
 	points []*Point
 	// slots has the stamp at which each slot of the state comes free.
@@ -51,14 +72,15 @@ type object struct {
 func survey(h *spec.History, records []*spec.Record, contract Name) *world {
 	w := &world{
 		contract: contract, vm: h.VM, release: h.VM.Release(), jamVM: h.VM.Release() == 0,
-		objects: map[string]*object{}, groups: map[string]*group{}, held: map[holding]int{},
+		objects: map[string]*object{}, groups: map[string]*group{}, held: map[holding]hold{},
 	}
 	object := func(name string) *object {
 		o := w.objects[name]
 		if o == nil {
-			o = &object{world: w, ThreadInfo: h.Threads[name], name: name, seenDead: spec.Pending}
+			o = &object{world: w, ThreadInfo: h.Threads[name], name: name}
+			o.seenDead, o.seenBlocked, o.firstCall = spec.Pending, spec.Pending, spec.Pending
 			_, o.named = h.Threads[name]
-			o.Daemon, o.group = o.Daemon || o.Virtual, w.groupNamed(cmp.Or(o.Group, string(spec.Group)))
+			o.Daemon = o.Daemon || o.Virtual
 			w.objects[name], w.order = o, append(w.order, o)
 		}
 		return o
@@ -69,14 +91,26 @@ func survey(h *spec.History, records []*spec.Record, contract Name) *world {
 		actor.noteOwn(r)
 	}
 	for _, o := range w.order {
-		o.Running = o.Running || !o.named
+		o.Running, o.staysSuspended = o.Running || !o.named, o.mayStaySuspended()
+		o.group = w.groupNamed(cmp.Or(o.Group, string(spec.Group)))
 		o.group.admit(o)
+	}
+	for name, t := range h.Threads {
+		g := w.groupNamed(cmp.Or(t.Group, string(spec.Group)))
+		if g.hasHook = g.hasHook || t.Hook; t.Running && !t.Daemon {
+			g.userActors = append(g.userActors, name)
+		}
 	}
 	return w
 }
 
 // note records what a call says of the object that it is about.
 func (o *object) note(r *spec.Record) {
+	if o.lastMention = r.Call; r.Op == spec.OpIsAlive {
+		o.lastAlive = r
+	} else if r.Op == spec.OpStart && r.Return == spec.Pending {
+		o.stuckStarts++
+	}
 	afterBirth := o.born != nil && o.born.Return < r.Call
 	switch r.Op {
 	case spec.OpInterrupted, spec.OpSleep, spec.OpYield, spec.OpPark, spec.OpParkNanos, spec.OpActiveCount, spec.OpHoldsLock:
@@ -88,7 +122,7 @@ func (o *object) note(r *spec.Record) {
 	switch {
 	case r.Op == spec.OpAttach:
 		o.attached, o.failsToAttach, o.born = true, r.Result == spec.JNIError, r
-	case r.Op == spec.OpStart && !o.attached && mayHaveStarted(r) && (o.born == nil || o.born.Result != spec.OK && r.Result == spec.OK):
+	case r.Op == spec.OpStart && !o.attached && mayHaveWorked(r) && (o.born == nil || o.born.Result != spec.OK && r.Result == spec.OK):
 		o.born = r
 	case r.Op == spec.OpNew:
 		o.deferred = true
@@ -103,11 +137,25 @@ func (o *object) note(r *spec.Record) {
 	}
 }
 
-func mayHaveStarted(r *spec.Record) bool { return !r.Result.Thrown() || r.Result == spec.ThreadDeath }
+func mayHaveWorked(r *spec.Record) bool { return !r.Result.Thrown() || r.Result == spec.ThreadDeath }
+
+func (o *object) mayStaySuspended() bool {
+	resumed := int64(-spec.Pending)
+	for _, r := range o.about[spec.OpResume] {
+		if r.Result == spec.OK {
+			resumed = r.Call
+		}
+	}
+	return o.fixedResult(spec.OpSuspend, "") == "" &&
+		slices.ContainsFunc(o.about[spec.OpSuspend], func(r *spec.Record) bool { return r.Return >= resumed })
+}
 
 // noteOwn records the states that a call can put its caller in.
 func (o *object) noteOwn(r *spec.Record) {
-	o.lastCall = max(o.lastCall, r.Return)
+	o.firstCall, o.lastCall, o.lastMention = min(o.firstCall, r.Call), max(o.lastCall, r.Return), r.Call
+	if o.acts = o.acts || r.Op != spec.OpIsAlive; r.Return == spec.Pending && !encloses(r.Op) {
+		o.blockedIn = r
+	}
 	waits := spec.Waiting
 	if time, _ := r.Arg.Int(); time > 0 || r.Op == spec.OpSleep {
 		waits = spec.TimedWaiting
@@ -154,43 +202,3 @@ func (o *object) claimSlot(from, to int64) int {
 	o.slots[slot] = to
 	return slot
 }
-
-// span is a closed interval of stamps. The zero span is empty.
-type span struct{ from, to int64 }
-
-func (s span) covers(r *spec.Record) bool { return s != span{} && s.from < r.Call && r.Return < s.to }
-
-func (s span) overlaps(r *spec.Record) bool {
-	return s != span{} && s.from <= r.Return && r.Call <= s.to
-}
-
-// spans counts intervals in logarithmic time, which keeps a long history's check linear or nearly so.
-type spans struct {
-	froms, tos []int64
-	sorted     bool
-}
-
-func (all *spans) add(s span) {
-	if s != (span{}) {
-		all.froms, all.tos, all.sorted = append(all.froms, s.from), append(all.tos, s.to), false
-	}
-}
-
-// between counts the spans that begin by one stamp, less those that end before another.
-func (all *spans) between(begunBy, endedBefore int64) int {
-	if all == nil {
-		return 0
-	}
-	if !all.sorted {
-		slices.Sort(all.froms)
-		slices.Sort(all.tos)
-		all.sorted = true
-	}
-	ended, _ := slices.BinarySearch(all.tos, endedBefore)
-	return sort.Search(len(all.froms), func(i int) bool { return all.froms[i] > begunBy }) - ended
-}
-
-func (all *spans) overlapping(r *spec.Record) int { return all.between(r.Return, r.Call) }
-
-// covering is a lower bound: a span that lies wholly inside the call counts against the others.
-func (all *spans) covering(r *spec.Record) int { return max(0, all.between(r.Call-1, r.Return+1)) }
