@@ -1,6 +1,7 @@
 package impl
 
 import (
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,7 +11,8 @@ import (
 )
 
 // Env is an OS thread's record in the VM: HotSpot's JavaThread and OSThread. Like a JNIEnv it is
-// for that thread alone to call with. Others may only ask for its name, its thread and a snapshot.
+// for that thread alone to call with. Others may only ask for its name, its thread and a snapshot:
+// a call that can block panics on any other thread.
 type Env struct {
 	vm     *VM
 	thread *Thread
@@ -98,6 +100,14 @@ func (e *Env) live(life func() error) (err error) {
 	return life()
 }
 
+// checkCaller panics unless e is the calling thread's own. Two threads would share one parker, and hang.
+func (e *Env) checkCaller() {
+	// An id is negative on a system that does not tell them.
+	if id := osthread.ID(); id > 0 && id != e.osID.Load() {
+		panic(fmt.Sprintf("impl: the Env of %s was used on another thread; each thread must call with its own, which VM.Current returns", e.Name()))
+	}
+}
+
 // forever is the deadline of a wait that has none.
 var forever time.Time
 
@@ -112,6 +122,7 @@ func deadlineIn(timeout time.Duration) time.Time {
 // until blocks until the condition holds. Whoever makes it hold unparks the thread afterwards.
 // Every wait in the VM comes here, so that snapshots can tell a hang and Close can end it.
 func (e *Env) until(deadline time.Time, condition func() bool) {
+	e.checkCaller()
 	for !condition() && (deadline.IsZero() || time.Now().Before(deadline)) {
 		if e.freezeIfHalted(); e.vm.spins && deadline.IsZero() {
 			e.parker.spin()

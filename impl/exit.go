@@ -141,6 +141,7 @@ func (t *Thread) Join(e *Env) error { return t.JoinFor(e, 0) }
 
 // JoinFor is Join with a timeout, whose end is no error. As in Java, 0 is none.
 func (t *Thread) JoinFor(e *Env, timeout time.Duration) (err error) {
+	e.checkCaller()
 	if timeout < 0 {
 		e.At("join.bad-time")
 		return ErrIllegalArgument

@@ -94,6 +94,7 @@ func (e *Env) takeInterrupt() error {
 
 // Sleep waits for that long, or until the caller is interrupted. Its monitors stay held.
 func (e *Env) Sleep(duration time.Duration) error {
+	e.checkCaller()
 	if duration < 0 {
 		e.At("sleep.bad-time")
 		return ErrIllegalArgument
@@ -143,6 +144,7 @@ func (e *Env) ParkFor(timeout time.Duration) {
 }
 
 func (e *Env) park(status spec.ThreadStatus, deadline time.Time) {
+	e.checkCaller()
 	e.At("park.set-status")
 	saved := e.block(status, spec.OSCondvarWait)
 	if e.doze(e.At("park.wait"), deadline, e.permit.Load) {

@@ -38,7 +38,10 @@ type Monitor struct {
 }
 
 // Enter takes the monitor. The caller is BLOCKED for as long as it has to wait.
-func (m *Monitor) Enter(e *Env) { m.enter(e, "monitor.enter") }
+func (m *Monitor) Enter(e *Env) {
+	e.checkCaller()
+	m.enter(e, "monitor.enter")
+}
 
 // Exit releases the monitor once.
 func (m *Monitor) Exit(e *Env) error {
@@ -86,6 +89,7 @@ func (m *Monitor) Wait(e *Env) error { return m.WaitFor(e, 0) }
 
 // WaitFor is Wait with a timeout. As in Java, 0 is none.
 func (m *Monitor) WaitFor(e *Env, timeout time.Duration) error {
+	e.checkCaller()
 	if timeout < 0 {
 		e.At("wait.bad-time")
 		return ErrIllegalArgument

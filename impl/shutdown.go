@@ -20,6 +20,7 @@ func (vm *VM) AddShutdownHook(t *Thread) error {
 // hooks, and halts the VM. Every other thread freezes at its next call, and stays so until
 // [VM.Close]. The caller may only return.
 func (e *Env) DestroyJavaVM() {
+	e.checkCaller()
 	vm := e.vm
 	for e.othersRemain() {
 		e.At("destroy.wait")

@@ -11,6 +11,7 @@ import (
 // [ErrIllegalThreadState] unless the thread is NEW and has none yet, and with [ErrOutOfMemory] if
 // none can be made. The thread then stays NEW and may be started again, but on JamVM with OpenJDK.
 func (t *Thread) Start(e *Env) error {
+	e.checkCaller()
 	t.monitor.enter(e, "start.lock")
 	err := t.start(e)
 	t.monitor.exit(e, "start.unlock")

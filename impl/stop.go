@@ -60,6 +60,7 @@ func (e *Env) stoppedIn(choice spec.Choice) bool {
 // is not alive becomes stillborn: it can be started, but ends without running. Stop is unsupported
 // from HotSpot 21, and JamVM ignores it.
 func (t *Thread) Stop(e *Env) error {
+	e.checkCaller()
 	if t.vm.stop != nil || t.vm.jamvm {
 		e.At("stop.stub")
 		return t.vm.stop
@@ -116,6 +117,7 @@ func (e *Env) awaitSafepoint(step spec.StepName, target *Env, request *atomic.Bo
 // Suspend holds the thread at its next [Env.Poll] until [Thread.Resume]. It keeps its monitors and
 // its state. Suspend is unsupported in HotSpot 21 and absent from 25, and JamVM ignores it.
 func (t *Thread) Suspend(e *Env) error {
+	e.checkCaller()
 	if t.vm.suspend != nil || t.vm.jamvm {
 		e.At("suspend.stub")
 		return t.vm.suspend
