@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"embed"
 	"errors"
 	"fmt"
@@ -57,40 +56,6 @@ func (j *JDK) compile(ctx context.Context, source string) (string, error) {
 	return cached(j.harness, sources, func(dir string) error { return j.javac(ctx, dir, sources) })
 }
 
-// cached returns the folder of the cache that is built from the sources, and builds it if need be.
-// A folder appears whole, by a rename, so builders may race.
-func cached(key string, sources map[string]string, build func(dir string) error) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err == nil {
-		cache = filepath.Join(cache, "threadlife", "jvm")
-		err = os.MkdirAll(cache, 0o700)
-	}
-	if err != nil {
-		return "", fmt.Errorf("no cache folder for the Java classes; XDG_CACHE_HOME can name one: %w", err)
-	}
-	dir := filepath.Join(cache, fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q", key, sources))))
-	if _, err := os.Stat(dir); err == nil {
-		return dir, nil
-	}
-	draft, err := os.MkdirTemp(cache, "draft-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(draft) //nolint:errcheck // a draft left behind is never used
-	for name, text := range sources {
-		if err := os.WriteFile(filepath.Join(draft, name), []byte(text), 0o600); err != nil {
-			return "", err
-		}
-	}
-	if err := build(draft); err != nil {
-		return "", err
-	}
-	if err := os.Rename(draft, dir); err != nil && !errors.Is(err, os.ErrExist) {
-		return "", err
-	}
-	return dir, nil
-}
-
 func (j *JDK) cc(ctx context.Context, dir string) error {
 	cc := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
 	if _, err := exec.LookPath(cc[0]); err != nil {
@@ -104,7 +69,12 @@ func (j *JDK) cc(ctx context.Context, dir string) error {
 }
 
 func (j *JDK) javac(ctx context.Context, dir string, sources map[string]string) error {
-	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-nowarn", "-proc:none", "-d", ".", "-cp", cmp.Or(j.harness, ".")}
+	// A class path is split at each colon, which the cache's own path may have.
+	classPath := "."
+	if j.harness != "" {
+		classPath = filepath.Join("..", filepath.Base(j.harness))
+	}
+	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-nowarn", "-proc:none", "-d", ".", "-cp", classPath}
 	if j.release > 8 {
 		args = append(args, "-XDstringConcat=inline") // linking a call site takes locks, which getState can show
 	}
@@ -113,7 +83,7 @@ func (j *JDK) javac(ctx context.Context, dir string, sources map[string]string) 
 			args = append(args, name)
 		}
 	}
-	cmd := exec.CommandContext(ctx, j.tool("javac"), append(args, "-sourcepath", ".")...)
+	cmd := j.command(ctx, "javac", append(args, "-sourcepath", ".")...)
 	cmd.Dir = dir
 	_, err := output(cmd)
 	return cmp.Or(ctx.Err(), err)

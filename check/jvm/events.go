@@ -71,6 +71,10 @@ func (r *run) event(line string) (whole bool, err error) {
 		r.passed = number(0) + 1
 	case is("parted", 2):
 		r.partedAt, r.parted = number(0), r.code.ownNames(words[1:])
+	case is("woken", 1) && number(0) < len(r.code.Threads):
+		r.Woken = append(r.Woken, r.code.Threads[number(0)].Name)
+	case is("stuck", 0):
+		r.Stuck = r.code.places(words)
 	case is("hang", 1):
 		r.Hang = r.code.ownNames(words)
 		r.finish()
@@ -86,6 +90,17 @@ func (r *run) event(line string) (whole bool, err error) {
 		return false, fmt.Errorf("the JVM sent %.80q, which is no line of the harness", line)
 	}
 	return false, nil
+}
+
+// places reads pairs of a thread's number and the name of its call. One that runs has no such name.
+func (g *generator) places(words []string) map[string]spec.Call {
+	stuck := map[string]spec.Call{}
+	for i := 0; i+1 < len(words); i += 2 {
+		if n, err := strconv.Atoi(words[i]); err == nil && n < len(g.Threads) {
+			stuck[g.Threads[n].Name] = cmp.Or(g.calls[words[i+1]], harnessCalls[words[i+1]])
+		}
+	}
+	return stuck
 }
 
 // ownNames joins the words of a message, with the scenario's names for any that Java could not take.

@@ -68,7 +68,7 @@ func Open(ctx context.Context, javaHome string) (*JDK, error) {
 }
 
 func (j *JDK) identify(ctx context.Context) error {
-	settings, err := output(exec.CommandContext(ctx, j.tool("java"), "-XX:-UsePerfData", "-XshowSettings:properties", "-version"))
+	settings, err := output(j.command(ctx, "java", "-XX:-UsePerfData", "-XshowSettings:properties", "-version"))
 	if err != nil {
 		return errors.Join(ctx.Err(), err)
 	}
@@ -87,6 +87,13 @@ func (j *JDK) identify(ctx context.Context) error {
 }
 
 func (j *JDK) tool(name string) string { return filepath.Join(j.home, "bin", name) }
+
+// command runs one of the JDK's tools. Under the C locale, a JVM can open no path with a letter outside ASCII.
+func (j *JDK) command(ctx context.Context, tool string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, j.tool(tool), args...)
+	cmd.Env = append(os.Environ(), "LC_ALL=C.UTF-8")
+	return cmd
+}
 
 // String is the VM's name and version.
 func (j *JDK) String() string { return j.build }

@@ -8,12 +8,12 @@ import (
 	"io"
 	"iter"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/spec"
 )
 
@@ -27,7 +27,9 @@ type launch struct {
 	gates []string
 	// patience is how many milliseconds every thread must have been blocked for a hang.
 	patience int
-	plan     string
+	// hangs has the model's, which are believed after a much shorter time. It is nil in a replay.
+	hangs *hang.Set
+	plan  string
 }
 
 // silence is how long a JVM may say nothing. The harness reports a hang of the scenario well before.
@@ -56,7 +58,10 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) error {
 		return err
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // it is temporary
-	if err := os.WriteFile(filepath.Join(dir, "plan"), []byte(l.plan), 0o600); err != nil {
+	// The JVM splits its options at = and :, which the cache's path may have, so it is given links.
+	err = errors.Join(os.Symlink(l.harness, filepath.Join(dir, "harness")), os.Symlink(l.classes, filepath.Join(dir, "classes")),
+		os.WriteFile(filepath.Join(dir, "plan"), []byte(l.plan), 0o600))
+	if err != nil {
 		return err
 	}
 	events, sink, err := os.Pipe()
@@ -68,9 +73,12 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) error {
 	var log head
 	alive, kill := context.WithCancel(ctx)
 	defer kill()
-	cmd := exec.CommandContext(alive, l.tool("java"), l.arguments()...)
+	cmd := l.command(alive, "java", l.arguments()...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.WaitDelay = dir, &log, &log, []*os.File{sink}, time.Second
-	err = cmd.Start()
+	answers, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
 	if sink.Close(); err != nil {
 		return err
 	}
@@ -78,7 +86,7 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) error {
 	defer kill()
 	defer context.AfterFunc(alive, func() { events.Close() })()
 
-	last, told, err := l.read(events, take)
+	last, told, err := l.read(events, answers, take)
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		last.History, last.Hang = nil, fmt.Sprintf("the whole JVM said nothing for %v, and was ended", silence)
@@ -110,7 +118,7 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) error {
 
 // read hands over whole trials. At the end of the events it returns the trial that was begun, and
 // whether there was any before it. It returns no trial if take has had enough.
-func (l *launch) read(events *os.File, take func(*run) bool) (begun *run, told bool, err error) {
+func (l *launch) read(events *os.File, answers io.Writer, take func(*run) bool) (begun *run, told bool, err error) {
 	lines := bufio.NewReaderSize(deadlined{events}, 64<<10)
 	for begun = l.newRun(); ; {
 		line, err := lines.ReadString('\n')
@@ -118,6 +126,11 @@ func (l *launch) read(events *os.File, take func(*run) bool) (begun *run, told b
 			return begun, told, nil
 		} else if err != nil {
 			return begun, told, err
+		}
+		if places, asks := strings.CutPrefix(line, "ask"); asks {
+			// If the JVM has ended meanwhile, the end of the events says so.
+			fmt.Fprint(answers, map[bool]string{true: "y", false: "n"}[l.hangs.Allows(l.code.places(strings.Fields(places)))])
+			continue
 		}
 		whole, err := begun.event(strings.TrimSuffix(line, "\n"))
 		if err != nil || whole && !take(begun) {
@@ -142,7 +155,8 @@ func (d deadlined) Read(p []byte) (int, error) {
 func (l *launch) arguments() []string {
 	// On the boot class path, classes load without a lock of Java's, and the class library can call them.
 	args := []string{
-		"-Xbootclasspath/a:" + l.harness + string(os.PathListSeparator) + l.classes, "-cp", ".", "-Xmx512m",
+		"-Xbootclasspath/a:harness" + string(os.PathListSeparator) + "classes", "-cp", ".",
+		"-XX:MaxRAM=2g", // a heap of 512 MiB, unless JAVA_TOOL_OPTIONS asks for more
 		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData", "-XX:-CreateCoredumpOnCrash",
 		"-Djdk.virtualThreadScheduler.parallelism=" + strconv.Itoa(len(l.code.Threads)),
 	}
@@ -153,7 +167,7 @@ func (l *launch) arguments() []string {
 		args = append(args, "--enable-native-access=ALL-UNNAMED")
 	}
 	if len(l.gates) > 0 {
-		args = append(args, "-javaagent:"+filepath.Join(l.harness, agent)+"="+strings.Join(l.gates, ","))
+		args = append(args, "-javaagent:"+filepath.Join("harness", agent)+"="+strings.Join(l.gates, ","))
 	}
 	if l.plan != "" || l.code.exits {
 		// Such a JVM is short-lived, and a thread that lies in wait must be quick from the first attempts.
@@ -162,5 +176,13 @@ func (l *launch) arguments() []string {
 	if l.plan != "" {
 		args = append(args, "-XX:Tier3InvocationThreshold=20", "-XX:Tier0InvokeNotifyFreqLog=4")
 	}
-	return append(args, "Runner", filepath.Join(l.harness, library), strconv.Itoa(l.patience), "plan")
+	round := l.patience
+	switch {
+	case l.hangs == nil || l.hangs.Empty():
+	case l.code.exits:
+		round = exitsPatience
+	default:
+		round = shortPatience
+	}
+	return append(args, "Runner", filepath.Join("harness", library), strconv.Itoa(round), strconv.Itoa(l.patience/round), "plan")
 }

@@ -14,7 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
+	"example.com/threadlife/spec"
 )
 
 // impostor is a launch whose java is a shell script.
@@ -22,7 +24,7 @@ func impostor(t *testing.T, script string) *launch {
 	t.Helper()
 	home := t.TempDir()
 	write(t, filepath.Join(home, "bin", "java"), "#!/bin/sh\n"+script)
-	return &launch{JDK: &JDK{home: home, release: 8}, code: newGenerator(parse("actor a { }"))}
+	return &launch{JDK: &JDK{home: home, release: 8, harness: home}, code: newGenerator(parse("actor a { }")), classes: home, patience: patience}
 }
 
 func write(t *testing.T, path, text string) {
@@ -114,6 +116,44 @@ func TestOpenSaysWhatToInstall(t *testing.T) {
 		if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %s: got %v, want %q", c.file, err, c.want)
 		}
+	}
+}
+
+func TestADamagedCacheIsRebuilt(t *testing.T) {
+	for name, damage := range map[string]func(dir string) error{
+		"changed": func(dir string) error { return os.WriteFile(filepath.Join(dir, "source"), []byte("test"), 0o600) },
+		"lost":    func(dir string) error { return os.Remove(filepath.Join(dir, "source")) },
+		"no sum":  func(dir string) error { return os.Remove(filepath.Join(dir, sumFile)) },
+		"a file":  func(dir string) error { return errors.Join(os.RemoveAll(dir), os.WriteFile(dir, nil, 0o600)) },
+	} {
+		key, builds := t.TempDir(), 0
+		open := func() string {
+			return must(cached(key, map[string]string{"source": "text"}, func(string) error { builds++; return nil }))
+		}
+		if err := damage(open()); err != nil {
+			t.Fatal(err)
+		}
+		if text, _ := os.ReadFile(filepath.Join(open(), "source")); string(text) != "text" || builds != 2 {
+			t.Errorf("%s: the cache has %q after %d builds", name, text, builds)
+		}
+	}
+}
+
+func TestAnAwkwardEnvironment(t *testing.T) {
+	all := jdks(t)
+	if !testkit.Full() {
+		all = all[:1]
+	}
+	for _, name := range []string{"XDG_CACHE_HOME", "TMPDIR"} {
+		dir := filepath.Join(t.TempDir(), "a=b:ç d")
+		write(t, filepath.Join(dir, "made"), "")
+		t.Setenv(name, dir)
+	}
+	t.Setenv("LC_ALL", "C")
+	t.Setenv("JAVA_TOOL_OPTIONS", "-Xms1g")
+	for _, j := range all {
+		// An attached thread needs the agent and the native library.
+		judged(t, must(Open(t.Context(), j.home)), scenarios.Must("join-during-attach"), j.VM(), 3, spec.Pass)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -88,7 +89,7 @@ func (j *JDK) force(ctx context.Context, s *schedule.Schedule, options Options) 
 			return nil, fmt.Errorf("the schedule may touch a freed thread: %w", ErrUnsafe)
 		}
 	}
-	l, err := j.prepare(ctx, s.Scenario, options, false)
+	l, err := j.prepare(ctx, s.Scenario, options)
 	if err != nil {
 		return nil, err
 	}
@@ -170,11 +171,24 @@ func (f *forcing) explain() {
 	note(len(f.schedule.Cycle) > 0, "the cycle was forced %d times, and then the threads ran free", laps)
 }
 
+// meantToHang tells the schedule's own hang from another. After a livelock's laps the threads run
+// free, and may then be seen anywhere.
+func (f *forcing) meantToHang(stuck map[string]spec.Call) bool {
+	if f.diverges != "" || f.m.Fate(f.end) != sm.Deadlocked {
+		return f.diverges == "" && len(f.schedule.Cycle) > 0
+	}
+	deadlock := hang.NewSet(f.m)
+	deadlock.Add([]sm.State{f.end})
+	return deadlock.Allows(stuck)
+}
+
 // judge says what an attempt showed, and whether that is all that the schedule could show.
 func (f *forcing) judge(r *run) (_ *schedule.Replay, reproduced bool) {
 	result := &schedule.Replay{Followed: f.shared, Outcome: r.Outcome, Broken: r.broken, Notes: slices.Concat(r.throws, f.notes)}
 	if r.Hang != "" {
-		result.Broken = append(result.Broken, spec.Progress)
+		if f.meantToHang(r.Stuck) {
+			result.Broken = append(result.Broken, spec.Progress)
+		}
 		result.Notes = append(result.Notes, "the run hung: "+r.Hang)
 	}
 	slices.Sort(result.Broken)

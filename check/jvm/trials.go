@@ -7,9 +7,12 @@ import (
 	"iter"
 	"slices"
 
+	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/check/trial"
+	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
 )
 
@@ -37,8 +40,8 @@ func (j *JDK) Trials(ctx context.Context, s *spec.Scenario, options Options) ite
 	}
 }
 
-// How long every thread must be blocked to count as a hang, in milliseconds. Where the model has
-// a hang, to be wrong costs less than to wait.
+// How long every thread must be blocked to count as a hang, in milliseconds. For a hang that the model
+// has too, to be wrong costs less than to wait.
 const (
 	patience      = 2000
 	shortPatience = 30
@@ -53,11 +56,12 @@ func (j *JDK) free(ctx context.Context, s *spec.Scenario, options Options) (*lau
 	if err := j.supports(s); err != nil {
 		return nil, err
 	}
-	m, err := vms.Compile(withoutFatalFaults(s, options), j.VM())
+	m, err := budget.Await(ctx, func() (*sm.Machine, error) { return vms.Compile(withoutFatalFaults(s, options), j.VM()) })
 	if err != nil {
 		return nil, err
 	}
-	forecast := search.Explore(ctx, m, search.Options{MaxStates: forecastStates})
+	hangs := hang.NewSet(m)
+	forecast := search.Explore(ctx, m, search.Options{MaxStates: forecastStates, OnHang: hangs.Add})
 	if forecast.Err != nil {
 		return nil, forecast.Err
 	}
@@ -65,8 +69,8 @@ func (j *JDK) free(ctx context.Context, s *spec.Scenario, options Options) (*lau
 	if !options.Unsafe && (unknown || forecast.Violation(spec.NoUseAfterFree) != nil) {
 		return nil, fmt.Errorf("%s may break %s on %s: %w", s.Name, spec.NoUseAfterFree, j.VM(), ErrUnsafe)
 	}
-	l, err := j.prepare(ctx, m.Scenario(), options, forecast.Violation(spec.Progress) != nil)
-	if err == nil && slices.ContainsFunc(s.Threads, needsAgent) {
+	l, err := j.prepare(ctx, m.Scenario(), options)
+	if l.hangs = hangs; slices.ContainsFunc(s.Threads, needsAgent) {
 		l.gates = j.libraryGates(s)
 	}
 	return l, err
@@ -79,14 +83,8 @@ func (j *JDK) supports(s *spec.Scenario) error {
 	return nil
 }
 
-func (j *JDK) prepare(ctx context.Context, s *spec.Scenario, options Options, mayHang bool) (_ *launch, err error) {
+func (j *JDK) prepare(ctx context.Context, s *spec.Scenario, options Options) (_ *launch, err error) {
 	l := &launch{JDK: j, code: newGenerator(s), vm: cmp.Or(options.VM, j.VM()), patience: patience}
-	switch {
-	case mayHang && l.code.exits:
-		l.patience = exitsPatience
-	case mayHang:
-		l.patience = shortPatience
-	}
 	l.classes, err = j.compile(ctx, l.code.trace())
 	return l, err
 }

@@ -88,6 +88,20 @@ func TestHangsAreReported(t *testing.T) {
 		if hangs := table.Rows[0]; hangs.Count != 3 || hangs.Hang != "long is WAITING, a is WAITING" {
 			t.Error(complaint(j, table))
 		}
+		// This model hangs too, but with the thread somewhere else.
+		other := parse("thread long { LockSupport.park() }; actor a { long.start(); long.join() }")
+		table = must(trial.Judge(t.Context(), other, j.VM(), j.Trials(t.Context(), s, Options{}), trial.Options{Trials: 1}))
+		if table.Verdict != spec.Fail {
+			t.Error(complaint(j, table))
+		}
+	})
+}
+
+func TestAHangThatKeepsMovingHasNoHistory(t *testing.T) {
+	onOneJDK(t, func(t *testing.T, j *JDK) {
+		if table := judged(t, j, parse("actor a { while (true) { Thread.sleep(1) } }"), j.VM(), 1, spec.Pass); table.Judged != 0 {
+			t.Error(complaint(j, table))
+		}
 	})
 }
 

@@ -56,7 +56,8 @@ func TestLayout(t *testing.T) {
 		"deadlock": explore(t, inline(t, "deadlock", `lock m; lock n
 			actor a { synchronized (m) { synchronized (n) { } } }
 			actor b { synchronized (n) { synchronized (m) { } } }`), full),
-		"livelock": explore(t, inline(t, "livelock", "var done = false; actor a { while (!done) { Thread.yield() } }"), full),
+		"bare-violates": explore(t, inline(t, "bare", "actor a { LockSupport.park() }; violates progress"), full),
+		"livelock":      explore(t, inline(t, "livelock", "var done = false; actor a { while (!done) { Thread.yield() } }"), full),
 		"claim": explore(t, inline(t, "lost-update", `var x = 0
 			actor a { x = x + 1 }; actor b { x = x + 1 }; always x == 2; possible x == 3`), full),
 	} {
@@ -80,7 +81,8 @@ func TestEveryBuiltInFitsThePage(t *testing.T) {
 func TestTrialsLayout(t *testing.T) {
 	var text strings.Builder
 	report.Trials(&text, "a runtime", &trial.Table{
-		Scenario: scenarios.Must("restart-after-exit"), VM: spec.HotSpot8, Verdict: spec.Fail, Trials: 1501, Illegal: 1, Finding: "thread t: ...\n  It needs ...",
+		Scenario: scenarios.Must("restart-after-exit"), VM: spec.HotSpot8, Verdict: spec.Fail, Trials: 1501, Judged: 1400, Illegal: 1, Finding: "thread t: ...\n  It needs ...",
+		Warnings: []spec.Warning{{Kind: "program-hung", Text: "The program hung in 1 of 1,501 trials."}},
 		Rows: []trial.Row{
 			{Outcome: spec.Outcome{spec.IllegalThreadState, "1"}, Count: 1499, Model: spec.Pass},
 			{Outcome: spec.Outcome{spec.OutOfMemory, "1"}, Model: spec.Pass},

@@ -12,11 +12,14 @@ import (
 	"example.com/threadlife/spec"
 )
 
+// unseen stands for what a search did not find, although it might have on a path that was cut.
+const unseen = "?"
+
 // maxOutcomes bounds the rows of a table that a person is to read.
 const maxOutcomes = 60
 
-// Result writes the searches of one scenario, each on another VM, as one table. Then come the
-// counterexamples, each from the first VM that has it, or else the known violations.
+// Result writes the searches of one scenario, each on another VM, as its warnings and one table. Then
+// come the counterexamples, each from the first VM that has it, or else the known violations.
 func Result(w io.Writer, results ...*search.Result) {
 	first := results[0].Machine
 	title := first.Scenario().Name
@@ -27,9 +30,13 @@ func Result(w io.Writer, results ...*search.Result) {
 	for _, r := range results {
 		verdict = verdict.And(r.Verdict)
 	}
-	Paragraph(w, "", title+": "+strings.ToUpper(string(verdict)))
+	warnings := warningsOf(results)
+	Paragraph(w, "", title+": "+headline(verdict, warnings))
 	Paragraph(w, "", first.Scenario().Description)
-	fmt.Fprintln(w)
+	if fmt.Fprintln(w); len(warnings) > 0 {
+		Warnings(w, first.Scenario().File, warnings)
+		fmt.Fprintln(w)
+	}
 	compare(w, results)
 	if !violations(w, results, false) && !claims(w, results, spec.Fail) {
 		violations(w, results, true)
@@ -72,55 +79,78 @@ func compare(w io.Writer, results []*search.Result) {
 			broken.set(string(v.Name), i, n, map[bool]string{true: "known", false: "BROKEN"}[v.Expected])
 		}
 	}
-	all := allOutcomes(results)
-	for _, o := range all[:min(len(all), maxOutcomes)] {
+	for i, r := range results {
+		for _, label := range broken.labels {
+			if r.Partial && broken.cells[label][i] == broken.blank {
+				broken.cells[label][i] = unseen
+			}
+		}
+	}
+	all, more := firstOutcomes(results)
+	for _, o := range all {
 		for i, r := range results {
 			outcomes.set(r.Machine.Scenario().Describe(o), i, n, has(r, o))
 		}
 	}
-	rows, differ := [][]string{names}, false
+	rows, differ, doubt := [][]string{names}, false, false
 	for _, g := range []*grid{claims, broken, outcomes} {
 		if len(g.labels) > 0 {
 			rows = append(rows, []string{g.heading})
 		}
 		for _, label := range g.labels {
 			row := append([]string{"  " + label}, g.cells[label]...)
-			if g != claims && slices.ContainsFunc(row[2:], func(cell string) bool { return cell != row[1] }) {
+			sure := slices.DeleteFunc(slices.Clone(row[1:]), func(cell string) bool { return cell == unseen })
+			if doubt = doubt || len(sure) < n; g != claims && len(slices.Compact(sure)) > 1 {
 				row, differ = append(row, "*"), true
 			}
 			rows = append(rows, row)
 		}
 	}
-	if more := len(all) - maxOutcomes; more > 0 {
-		rows = append(rows, []string{fmt.Sprintf("  and %d more, which --json lists", more)})
+	if more != "" {
+		rows = append(rows, []string{"  " + more})
 	}
 	tableByVM(w, append(rows, states, verdicts))
 	fmt.Fprintln(w)
-	footnotes(w, results, differ)
+	if differ {
+		fmt.Fprintln(w, "* The VMs differ here.")
+	}
+	if doubt {
+		fmt.Fprintln(w, unseen+" Not seen, but a budget or a broken invariant cut paths short, so it may be possible.")
+	}
+	footnotes(w, results)
 }
 
-func allOutcomes(results []*search.Result) (all []spec.Outcome) {
+// firstOutcomes lists as many outcomes as a table has room for, and words for how many it leaves out.
+func firstOutcomes(results []*search.Result) (all []spec.Outcome, more string) {
+	most := 0
 	for _, r := range results {
 		all = append(all, r.Outcomes...)
+		if r.Unlisted > 0 {
+			most = max(most, len(r.Outcomes)+r.Unlisted)
+		}
 	}
 	slices.SortFunc(all, slices.Compare)
-	return slices.CompactFunc(all, slices.Equal)
+	all = slices.CompactFunc(all, slices.Equal)
+	shown := min(len(all), maxOutcomes)
+	if most > 0 {
+		more = fmt.Sprintf("and at least %d more", max(most, len(all))-shown)
+	} else if len(all) > shown {
+		more = fmt.Sprintf("and %d more, which --json lists", len(all)-shown)
+	}
+	return all[:shown], more
 }
 
 func has(r *search.Result, o spec.Outcome) string {
 	switch {
 	case slices.ContainsFunc(r.Outcomes, func(other spec.Outcome) bool { return slices.Equal(o, other) }):
 		return "yes"
-	case r.Stopped != "":
-		return "unknown"
+	case r.Partial:
+		return unseen
 	}
 	return "no"
 }
 
-func footnotes(w io.Writer, results []*search.Result, differ bool) {
-	if differ {
-		fmt.Fprintln(w, "* The VMs differ here.")
-	}
+func footnotes(w io.Writer, results []*search.Result) {
 	for _, r := range results {
 		if r.Stopped != "" {
 			Paragraph(w, "", fmt.Sprintf("The search on %s is incomplete: it ran out of %s after %s states, %s transitions and %d levels, with %s stored.",
@@ -132,41 +162,24 @@ func footnotes(w io.Writer, results []*search.Result, differ bool) {
 		method = "with reductions"
 	}
 	fmt.Fprintf(w, "Searched %s, for this program only. Memory is sequentially consistent.\n", method)
+	Paragraph(w, "", spuriousNote(results[0].Machine.Scenario()))
 }
 
-// violations writes the known or the unexpected violations, and reports whether there were any.
-func violations(w io.Writer, results []*search.Result, known bool) bool {
-	shown := map[spec.InvariantName]bool{}
-	for _, r := range results {
-		for _, v := range r.Violations {
-			if v.Expected == known && !shown[v.Name] {
-				shown[v.Name] = true
-				note := map[bool]string{true: ", as the scenario says"}[known]
-				section(w, r, fmt.Sprintf("%s is broken on %s%s. It promises: %s", v.Name, vm(r), note, v.Doc), v.Trace)
-			}
-		}
+// spuriousNote says for whom the search left out what Java allows any wait or park to do.
+func spuriousNote(s *spec.Scenario) string {
+	if !slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return t.SpuriousFault }) {
+		return `Spurious wake-ups were off; "fault spurious THREAD" allows one.`
 	}
-	return len(shown) > 0
-}
-
-// claims writes the runs behind the claims that have a verdict, and reports whether there were any.
-func claims(w io.Writer, results []*search.Result, verdict spec.Verdict) bool {
-	shown := map[string]bool{}
-	for _, r := range results {
-		for _, c := range r.Claims {
-			if c.Verdict == verdict && c.Trace != nil && c.Kind != spec.Violates && !shown[c.Text] {
-				shown[c.Text] = true
-				how := map[spec.Verdict]string{spec.Pass: "holds", spec.Fail: "fails"}[verdict]
-				section(w, r, fmt.Sprintf("%q %s on %s, as this run shows.", c.Text, how, vm(r)), *c.Trace)
+	var off []string
+	for _, t := range s.Threads {
+		t.Body.Walk(func(st *spec.Statement) {
+			if op := st.Call.Op; !t.SpuriousFault && (op == spec.OpWait || op == spec.OpPark) {
+				off = append(off, t.Name)
 			}
-		}
+		})
 	}
-	return len(shown) > 0
-}
-
-func section(w io.Writer, r *search.Result, heading string, trace search.Trace) {
-	fmt.Fprintln(w)
-	Paragraph(w, "", heading)
-	fmt.Fprintln(w)
-	Trace(w, r.Machine, trace)
+	if off == nil {
+		return ""
+	}
+	return "Spurious wake-ups were off for " + strings.Join(slices.Compact(off), ", ") + "."
 }

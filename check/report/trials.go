@@ -13,7 +13,13 @@ import (
 
 // Trials writes each outcome of a runtime's trials with its count, beside the model's verdict on it.
 func Trials(w io.Writer, runtime string, t *trial.Table) {
-	Paragraph(w, "", fmt.Sprintf("%s on %s, held to %s: %s", t.Scenario.Name, runtime, t.VM, strings.ToUpper(string(t.Verdict))))
+	Paragraph(w, "", fmt.Sprintf("%s on %s, held to %s: %s", t.Scenario.Name, runtime, t.VM, headline(t.Verdict, t.Warnings)))
+	fmt.Fprintln(w, map[spec.Verdict]string{
+		spec.Pass:       "The runtime agrees with the model.",
+		spec.Fail:       "The runtime disagrees with the model or its contract.",
+		spec.Incomplete: "No disagreement with the model was found, but not all was decided.",
+	}[t.Verdict])
+	Warnings(w, t.Scenario.File, t.Warnings)
 	rows, unseen := [][]string{{"  Outcome", "Count", "Model"}}, 0
 	for _, row := range t.Rows {
 		label, verdict := "hangs: "+row.Hang, "allowed and seen"
@@ -24,7 +30,7 @@ func Trials(w io.Writer, runtime string, t *trial.Table) {
 		case row.Model == spec.Fail:
 			verdict = "FORBIDDEN but seen"
 		case row.Model == spec.Incomplete:
-			verdict = "undecided: the search left paths unfinished"
+			verdict = "undecided: the model's side is not known"
 		case row.Count == 0:
 			verdict, unseen = "allowed but not seen", unseen+1
 		}
@@ -36,7 +42,12 @@ func Trials(w io.Writer, runtime string, t *trial.Table) {
 	if unseen > maxOutcomes {
 		fmt.Fprintf(w, "  and %d more that are allowed but not seen\n", unseen-maxOutcomes)
 	}
-	fmt.Fprintf(w, "%s trials; %d with an illegal history.\n", humanize.Comma(int64(t.Trials)), t.Illegal)
+	comma := func(n int) string { return humanize.Comma(int64(n)) }
+	fmt.Fprintf(w, "%s trials. Histories: %s judged", comma(t.Trials), comma(t.Judged))
+	if t.Judged > 0 {
+		fmt.Fprintf(w, ", of which %s illegal", comma(t.Illegal))
+	}
+	fmt.Fprintf(w, "; %s not judged.\n", comma(t.Trials-t.Judged))
 	if t.Illegal > 0 && t.Known != "" {
 		fmt.Fprintf(w, "That is no failure, as the scenario says that it violates %s.\n", t.Known)
 	}

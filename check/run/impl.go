@@ -16,7 +16,16 @@ func Impl(vm spec.VM, mutations ...spec.Mutation) (Factory, error) {
 	if _, err := impl.NewVM(vm, impl.Options{Mutations: mutations}); err != nil {
 		return nil, err
 	}
-	return func(p Program) (Runtime, error) { return newImplRuntime(p, vm, mutations, newShaker(p.Scenario).hook) }, nil
+	return func(p Program) (Runtime, error) {
+		s := newShaker(p.Scenario)
+		r, err := newImplRuntime(p, vm, mutations, s.hook)
+		return shakenRuntime{r, s}, err
+	}, nil
+}
+
+type shakenRuntime struct {
+	*implRuntime
+	*shaker
 }
 
 type implRuntime struct {

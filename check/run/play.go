@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/trial"
 	"example.com/threadlife/spec"
 )
@@ -48,6 +49,9 @@ type role struct {
 	// runsDirectly tells t.run() from the VM's call of the same code.
 	runsDirectly  atomic.Bool
 	entered, held atomic.Bool
+	// blocks counts the blocks that it is inside, and ran says that it has begun its own.
+	blocks atomic.Int32
+	ran    atomic.Bool
 	// endAttach and endDetach complete the records of an attached thread.
 	endAttach, endDetach func(spec.Value)
 }
@@ -64,6 +68,22 @@ func (r *role) expose(found bool) {
 		r.exposure.CompareAndSwap(undecided, exposed)
 	}
 	r.exposure.CompareAndSwap(undecided, lost)
+}
+
+func (r *role) enterBlock() (leave func()) {
+	r.blocks.Add(1)
+	return func() { r.blocks.Add(-1) }
+}
+
+// place says where the thread is, for a hang to be compared with the model's.
+func (r *role) place() spec.Call {
+	switch call, _ := r.calling.Load().(spec.Call); {
+	case r.blocks.Load() > 0:
+		return call
+	case r.ran.Load():
+		return hang.Leaving
+	}
+	return hang.Entering
 }
 
 func (r *role) reachable() bool { return !r.Hidden() || r.exposure.Load() == exposed }
@@ -153,17 +173,20 @@ func (p *play) signal() {
 func (p *play) body(r *role) Code {
 	return func(c Caller) (thrown spec.Value) {
 		f := p.newFrame(c)
-		switch {
-		case f.role.runsDirectly.Swap(false):
+		if f.role.runsDirectly.Swap(false) {
 			return f.interpret(r.Body)
-		case r.Kind == spec.Actor:
+		}
+		r.ran.Store(true)
+		defer r.enterBlock()()
+		switch r.Kind {
+		case spec.Actor:
 			p.arrived.Done()
 			<-p.gate
 			thrown = f.interpret(r.Body)
 			if !p.exited.Load() {
 				step(c, "actor.end")
 			}
-		case r.Kind == spec.Attached:
+		case spec.Attached:
 			r.endAttach(spec.OK)
 			r.expose(true)
 			thrown = f.interpret(r.Body)
@@ -185,7 +208,9 @@ func (p *play) handler(which spec.Value, b *spec.Block) Code {
 	}
 	return func(c Caller) spec.Value {
 		end := p.record(c.Name(), spec.Call{Op: spec.OpUncaughtException, Arg: which})
-		thrown := p.newFrame(c).interpret(*b)
+		f := p.newFrame(c)
+		defer f.role.enterBlock()()
+		thrown := f.interpret(*b)
 		end(thrown)
 		return thrown
 	}

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/run"
 	"example.com/threadlife/check/trial"
 	"example.com/threadlife/internal/testkit"
@@ -102,8 +101,9 @@ func TestHangs(t *testing.T) {
 		if got.Hang != c.want || (got.Outcome == nil) != (c.want != "") {
 			t.Errorf("%s: got the hang %q and the outcome %v, want the hang %q", name, got.Hang, got.Outcome, c.want)
 		}
-		if judged := linear.Check(t.Context(), got.History, linear.Options{}); judged.Verdict != spec.Pass {
-			t.Errorf("%s: the contract says %s: %v", name, judged.Verdict, judged.Findings)
+		only := func(yield func(trial.Trial, error) bool) { yield(got, nil) }
+		if table, err := trial.Judge(t.Context(), parse(t, c.text), spec.HotSpot8, only, trial.Options{Trials: 1}); err != nil || table.Verdict != spec.Pass {
+			t.Errorf("%s: %v is not allowed: %+v, %v", name, got.Stuck, table, err)
 		}
 	}
 }
@@ -157,6 +157,7 @@ func TestSeededDefectsAreCaught(t *testing.T) {
 		{lostNotify, "drop:exit.notify", "join"},
 		{scenarios.Must("restart-after-exit"), "drop:start.status-guard", "start"},
 		{scenarios.Must("double-start"), "drop:start.notify-child", ""},
+		{scenarios.Must("group-lock-join"), "drop:start.notify-child", "its thread to run"},
 	} {
 		factory, err := run.Impl(spec.HotSpot8, c.mutation)
 		if err != nil {

@@ -96,3 +96,13 @@ func (s *shaker) inject(declared bool, f fault) spec.Choice {
 	}
 	return spec.Fault
 }
+
+// woken lists the threads that have had their spurious wake-up.
+func (s *shaker) woken() (threads []string) {
+	for _, t := range s.scenario.Threads {
+		if _, spent := s.spent.Load(fault{t.Name, "spurious"}); spent {
+			threads = append(threads, t.Name)
+		}
+	}
+	return threads
+}

@@ -28,8 +28,15 @@ func Trials(ctx context.Context, s *spec.Scenario, vm spec.VM, factory Factory) 
 // finish waits for the trial to end or to hang, and closes its runtime.
 func (p *play) finish(ctx context.Context) (t trial.Trial, err error) {
 	defer p.close()
-	if t.Hang, err = p.watch(ctx); err != nil {
+	stuck, err := p.watch(ctx)
+	if err != nil {
 		return t, err
+	}
+	if stuck != nil {
+		t.Hang, t.Stuck = p.describe(stuck), map[string]spec.Call{}
+		for _, l := range stuck {
+			t.Stuck[l.Name] = p.roles[l.Name].place()
+		}
 	}
 	observables := p.scenario.Observables()
 	switch {
@@ -45,6 +52,9 @@ func (p *play) finish(ctx context.Context) (t trial.Trial, err error) {
 			return t, err
 		}
 		p.observe(func(Caller) {})
+	}
+	if r, shaken := p.runtime.(shakenRuntime); shaken {
+		t.Woken = r.woken()
 	}
 	t.History = p.recorded()
 	return t, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/spec"
 )
 
@@ -28,8 +29,9 @@ const (
 	eagerLooks = 20
 )
 
-// watch waits until the VM exits, every thread has ended, or the trial hangs, which it describes.
-func (p *play) watch(ctx context.Context) (hang string, err error) {
+// watch waits until the VM exits, every thread has ended, or the trial hangs. It returns the threads
+// that are left in a hang.
+func (p *play) watch(ctx context.Context) (stuck []Live, err error) {
 	w := watcher{play: p}
 	tick := time.NewTicker(time.Millisecond)
 	defer tick.Stop()
@@ -47,16 +49,16 @@ func (p *play) watch(ctx context.Context) (hang string, err error) {
 		}
 		switch live := p.live(); {
 		case ctx.Err() != nil:
-			return "", ctx.Err()
+			return nil, ctx.Err()
 		case len(live) == 0:
-			return "", nil
+			return nil, nil
 		case w.hangs(live) && !p.exited.Load():
-			return p.describe(live), nil
+			return live, nil
 		case time.Since(began) > giveUp:
-			return "", fmt.Errorf("%s: a trial neither ended nor came to rest in %v: %s", p.scenario.Name, giveUp, p.describe(live))
+			return nil, fmt.Errorf("%s: a trial neither ended nor came to rest in %v: %s", p.scenario.Name, giveUp, p.describe(live))
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
 // live adds to the runtime's list the threads that are on their way in or out.
@@ -137,6 +139,8 @@ func (p *play) describe(live []Live) string {
 		switch call, _ := p.roles[l.Name].calling.Load().(spec.Call); {
 		case !l.Blocked:
 			clauses[i] = l.Name + " keeps running"
+		case p.roles[l.Name].place() == hang.Entering:
+			clauses[i] = l.Name + " is blocked before its code has begun"
 		case call.Op == "":
 			clauses[i] = l.Name + " is blocked"
 		default:

@@ -2,7 +2,6 @@
 package schedule
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/threadlife/check/search"
@@ -88,35 +87,4 @@ type Replay struct {
 	Outcome spec.Outcome
 	// Notes tells a reader what else was seen.
 	Notes []string
-}
-
-// Judge says what a replay comes to: Fail if it reproduced the schedule's failure, Pass if it
-// followed a witness, and Incomplete if the runtime did something else.
-func (s *Schedule) Judge(r *Replay) (verdict spec.Verdict, finding string) {
-	m, moves, err := s.Follow()
-	if err != nil {
-		return spec.Incomplete, "the model parts from the schedule: " + err.Error()
-	}
-	end := m.Initial()
-	if len(moves) > 0 {
-		end = moves[len(moves)-1].Next
-	}
-	claim := slices.IndexFunc(m.Claims(), func(c spec.Claim) bool { return c.Text == s.Refutes })
-	final := m.Fate(end) == sm.AtRest || m.Fate(end) == sm.Exited
-	switch {
-	case slices.Contains(r.Broken, s.Breaks):
-		return spec.Fail, fmt.Sprintf("reproduced: %s is broken", s.Breaks)
-	case r.Parted != "":
-		return spec.Incomplete, "the runtime parts from the schedule: " + r.Parted
-	case s.Breaks != "":
-		return spec.Incomplete, fmt.Sprintf("the runtime was not seen to break %s", s.Breaks)
-	case final && r.Outcome != nil && !slices.Equal(r.Outcome, m.Outcome(end)):
-		return spec.Incomplete, fmt.Sprintf("the runtime parts from the schedule: it ends with %s, and the model with %s",
-			s.Scenario.Describe(r.Outcome), s.Scenario.Describe(m.Outcome(end)))
-	case s.Refutes == "":
-		return spec.Pass, "reproduced: " + s.Witness
-	case claim < 0 || !m.Decides(claim, end) || m.Claims()[claim].OnFinalStates() && !final:
-		return spec.Incomplete, fmt.Sprintf("the schedule stops before it refutes the claim %q", s.Refutes)
-	}
-	return spec.Fail, fmt.Sprintf("reproduced: the claim %q fails", s.Refutes)
 }

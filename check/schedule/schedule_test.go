@@ -132,6 +132,33 @@ func TestJudgeBelievesOnlyWhatTheRuntimeShowed(t *testing.T) {
 	}
 }
 
+func TestAWitnessMustBeShown(t *testing.T) {
+	const window = "the start window of t, where eetop and threadStatus disagree"
+	for witness, want := range map[string]spec.Verdict{
+		"r=ok":                                spec.Pass,
+		"r=IllegalThreadStateException":       spec.Incomplete,
+		"(ends)":                              spec.Incomplete,
+		"possible r == ok":                    spec.Pass,
+		"possible r != ok":                    spec.Incomplete,
+		"possible q == ok":                    spec.Incomplete,
+		"never r == ok":                       spec.Incomplete,
+		"reachable t.osState == INITIALIZED":  spec.Pass,
+		"reachable t.osState == ZOMBIE":       spec.Incomplete,
+		window:                                spec.Pass,
+		"t.isAlive() gives true in " + window: spec.Incomplete,
+		strings.Replace(window, "threadStatus", "age", 1): spec.Incomplete,
+	} {
+		s := found(once)
+		s.Witness = witness
+		if got, finding := s.Judge(&schedule.Replay{Outcome: spec.Outcome{spec.OK}}); got != want {
+			t.Errorf("%s: %s (%s), want %s", witness, got, finding, want)
+		}
+	}
+	if got, finding := found(once).Judge(&schedule.Replay{Broken: []spec.InvariantName{spec.Progress}}); got != spec.Incomplete {
+		t.Errorf("a runtime that hangs instead: %s (%s)", got, finding)
+	}
+}
+
 func ExampleOf() {
 	s := found("var x = 0\nactor a { x = 1 }\nnever x == 1")
 	fmt.Print(written(s))

@@ -45,6 +45,9 @@ func (s *searcher[S]) findLivelock() {
 	}
 	var nearest []livelock
 	for _, component := range graph.Components(int(s.States), g.neighbours) {
+		if !s.affords(0) {
+			break
+		}
 		found, fair := g.livelockIn(component)
 		switch i := slices.IndexFunc(nearest, func(l livelock) bool { return slices.Equal(l.excuses, found.excuses) }); {
 		case !fair:
@@ -92,7 +95,7 @@ func (g *stateGraph[S]) depth(v int) int {
 }
 
 func (g *stateGraph[S]) neighbours(v int) []int {
-	if !g.affords(0) {
+	if g.Stopped != "" || !g.affords(0) {
 		return nil
 	}
 	g.next = g.successors(g.stored(v), g.next[:0])

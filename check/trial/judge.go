@@ -3,13 +3,17 @@ package trial
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 	"time"
 
+	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
 )
 
@@ -21,6 +25,8 @@ type Options struct {
 	Patience time.Duration
 	// Record, if set, is given the history of every trial.
 	Record func(*spec.History)
+	// MaxMemory is the budget of the model's search, as in [search.Options].
+	MaxMemory uint64
 }
 
 // Table is the trials of one scenario, beside what the model says of them.
@@ -31,8 +37,10 @@ type Table struct {
 	Verdict spec.Verdict
 	Trials  int
 	Elapsed time.Duration
-	// Rows has every outcome that was seen or that the model allows, sorted, and then any hang.
+	// Rows has every outcome that was seen or that the model allows, sorted, and then the hangs.
 	Rows []Row
+	// Judged counts the trials whose history was judged. The others had none, or one too hard to decide.
+	Judged int
 	// Illegal counts the histories that break the contract, and Finding explains the first.
 	Illegal int
 	Finding string
@@ -41,11 +49,13 @@ type Table struct {
 	Known spec.InvariantName
 	// Evidence is the history of the first trial that failed.
 	Evidence *spec.History
+	// Warnings says what the verdict does not, such as that the scenario's own claim failed.
+	Warnings []spec.Warning
 }
 
 // Row is one way for a trial to end.
 type Row struct {
-	// Outcome is nil in the row of hangs, and Hang describes the first of them.
+	// Outcome is nil in a row of hangs, and Hang describes the first of them.
 	Outcome spec.Outcome
 	Hang    string
 	Count   int
@@ -57,15 +67,18 @@ type Row struct {
 // Judge takes trials and holds them to the unmutated model of a VM, and to its contract.
 // It stops at a forbidden hang, since each one is slow to detect.
 func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[Trial, error], options Options) (*Table, error) {
-	m, err := vms.Compile(s, vm)
-	if err != nil {
+	m, err := budget.Await(ctx, func() (*sm.Machine, error) { return vms.Compile(s, vm) })
+	if err != nil && ctx.Err() != nil {
+		return &Table{Scenario: s, VM: vm, Verdict: spec.Incomplete}, nil
+	} else if err != nil {
 		return nil, err
 	}
-	model := search.Explore(ctx, m, search.Options{})
+	hangs := hang.NewSet(m)
+	model := search.Explore(ctx, m, search.Options{MaxMemory: options.MaxMemory, OnHang: hangs.Add})
 	if model.Err != nil {
 		return nil, model.Err
 	}
-	j := newJudge(model)
+	j := newJudge(model, hangs)
 	var began time.Time
 	for trial, err := range trials {
 		if j.Trials == 0 { // building and starting the runtime is no part of the trials
@@ -80,9 +93,9 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 		if options.Record != nil && trial.History != nil {
 			options.Record(trial.History)
 		}
-		j.take(ctx, trial)
+		row := j.take(ctx, trial)
 		j.Elapsed = time.Since(began)
-		if j.Trials == cmp.Or(options.Trials, 1000) || j.hangs.Count > 0 && j.hangs.Model == spec.Fail ||
+		if j.Trials == cmp.Or(options.Trials, 1000) || row.Hang != "" && row.Model == spec.Fail ||
 			options.Patience > 0 && j.Elapsed > options.Patience {
 			return j.table(), nil
 		}
@@ -93,47 +106,46 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 
 type judge struct {
 	Table
-	rows  map[string]*Row
-	hangs Row
+	// rows has the outcomes and the hangs, by their keys.
+	rows       map[string]*Row
+	modelHangs *hang.Set
 	// unfound is the model's verdict on whatever its search did not find.
-	unfound spec.Verdict
+	unfound     spec.Verdict
+	observables []string
+	fired       map[fault]bool
 }
 
-func newJudge(model *search.Result) *judge {
-	j := &judge{rows: map[string]*Row{}, unfound: spec.Fail}
+func newJudge(model *search.Result, hangs *hang.Set) *judge {
+	j := &judge{rows: map[string]*Row{}, modelHangs: hangs, unfound: spec.Fail, fired: map[fault]bool{}}
 	j.Scenario, j.VM, j.Verdict = model.Machine.Scenario(), model.Machine.Protocol().Name(), spec.Pass
-	if model.Stopped != "" {
+	if model.Partial {
 		j.unfound = spec.Incomplete
 	}
 	for _, v := range model.Violations {
-		if cutsPaths := !v.AtRest && v.Name != spec.Progress; cutsPaths {
-			if j.unfound = spec.Incomplete; v.Expected {
-				j.Known = v.Name
-			}
+		if cutsPaths := !v.AtRest && v.Name != spec.Progress; cutsPaths && v.Expected {
+			j.Known = v.Name
 		}
-	}
-	if j.hangs.Model = j.unfound; model.Violation(spec.Progress) != nil {
-		j.hangs.Model = spec.Pass
 	}
 	for _, outcome := range model.Outcomes {
 		j.rows[outcome.Key()] = &Row{Outcome: outcome, Model: spec.Pass}
 	}
+	for _, e := range j.Scenario.Observables() {
+		j.observables = append(j.observables, e.String())
+	}
 	return j
 }
 
-func (j *judge) take(ctx context.Context, trial Trial) {
+func (j *judge) take(ctx context.Context, trial Trial) *Row {
 	j.Trials++
-	row := &j.hangs
-	if key := trial.Outcome.Key(); trial.Hang == "" {
-		if row = j.rows[key]; row == nil {
-			row = &Row{Outcome: trial.Outcome, Model: j.unfound}
-			j.rows[key] = row
-		}
-	}
-	row.Count, row.Hang = row.Count+1, cmp.Or(row.Hang, trial.Hang)
+	j.noteFaults(trial)
+	row := j.rowOf(trial)
+	row.Count++
 	verdict := row.Model
 	if trial.History != nil {
 		judged := linear.Check(ctx, trial.History, linear.Options{})
+		if judged.Verdict != spec.Incomplete {
+			j.Judged++
+		}
 		if judged.Verdict == spec.Fail {
 			j.Illegal, j.Finding = j.Illegal+1, cmp.Or(j.Finding, judged.Findings[0].String())
 		}
@@ -144,16 +156,36 @@ func (j *judge) take(ctx context.Context, trial Trial) {
 	if j.Verdict = j.Verdict.And(verdict); verdict == spec.Fail && j.Evidence == nil {
 		j.Evidence = trial.History
 	}
+	return row
+}
+
+func (j *judge) rowOf(trial Trial) *Row {
+	key, fresh := trial.Outcome.Key(), Row{Outcome: trial.Outcome, Model: j.unfound}
+	if trial.Hang != "" {
+		key, fresh = fmt.Sprint(trial.Stuck), Row{Hang: trial.Hang, Model: j.unfound}
+	}
+	if j.rows[key] != nil {
+		return j.rows[key]
+	}
+	switch {
+	case trial.Hang == "" || j.modelHangs.Empty():
+	case trial.Stuck == nil:
+		fresh.Model = spec.Incomplete
+	case j.modelHangs.Allows(trial.Stuck):
+		fresh.Model = spec.Pass
+	}
+	j.rows[key] = new(fresh)
+	return j.rows[key]
 }
 
 func (j *judge) table() *Table {
 	for _, row := range j.rows {
 		j.Rows = append(j.Rows, *row)
 	}
-	slices.SortFunc(j.Rows, func(a, b Row) int { return slices.Compare(a.Outcome, b.Outcome) })
-	if j.hangs.Count > 0 || j.hangs.Model == spec.Pass {
-		j.hangs.Hang = cmp.Or(j.hangs.Hang, "not seen")
-		j.Rows = append(j.Rows, j.hangs)
+	slices.SortFunc(j.Rows, func(a, b Row) int { return cmp.Or(cmp.Compare(a.Hang, b.Hang), slices.Compare(a.Outcome, b.Outcome)) })
+	if !j.modelHangs.Empty() && !slices.ContainsFunc(j.Rows, func(r Row) bool { return r.Hang != "" && r.Model == spec.Pass }) {
+		j.Rows = append(j.Rows, Row{Hang: "not seen", Model: spec.Pass})
 	}
+	j.Warnings = j.warnings()
 	return &j.Table
 }

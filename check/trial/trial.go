@@ -15,6 +15,12 @@ type Trial struct {
 	Outcome spec.Outcome
 	// Hang says who was stuck, if the run did not end.
 	Hang string
+	// Stuck has each thread and actor that is left in a hang, with the call that it is in. Outside any
+	// call, that is the zero one in its own code, attach before that code, and detach after it.
+	// Without it the hang cannot be compared with the model's.
+	Stuck map[string]spec.Call
+	// Woken lists the threads that the runtime gave a spurious wake-up on purpose.
+	Woken []string
 	// History is nil if no calls were recorded.
 	History *spec.History
 }

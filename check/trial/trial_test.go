@@ -57,12 +57,70 @@ func TestJudge(t *testing.T) {
 	}
 }
 
-func TestAnOutcomeBeyondACutPathIsUndecided(t *testing.T) {
-	s, err := spec.ParseScenario("restart", strings.NewReader("attached t via jvmti { }; actor a { r = t.start() }"))
+func parse(t *testing.T, text string) *spec.Scenario {
+	t.Helper()
+	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	odd := spec.Outcome{spec.OK}
+	return s
+}
+
+func TestAHangMustBeOneOfTheModels(t *testing.T) {
+	type stuck = map[string]spec.Call
+	joins, leaving := spec.Call{Op: spec.OpJoin, Target: "t"}, spec.Call{Op: spec.OpDetach}
+	underGroup, both := scenarios.Must("group-lock-join"), parse(t, `var x = 0; actor b { x = 1 }
+		actor a { if (x == 0) { LockSupport.park() } else { while (true) { Thread.sleep(1) } } }`)
+	for i, c := range []struct {
+		scenario *spec.Scenario
+		stuck    stuck
+		want     spec.Verdict
+	}{
+		{underGroup, stuck{"a": joins, "t": leaving}, spec.Pass},
+		{underGroup, stuck{"a": joins, "t": {Op: spec.OpAttach}}, spec.Fail},
+		{underGroup, stuck{"a": joins}, spec.Fail},
+		{underGroup, stuck{"a": {Op: spec.OpStart, Target: "t"}, "t": leaving}, spec.Fail},
+		{underGroup, stuck{"a": {}, "t": leaving}, spec.Fail},
+		{underGroup, nil, spec.Incomplete},
+		{both, stuck{"a": {Op: spec.OpPark}}, spec.Pass},
+		{both, stuck{"a": {}}, spec.Pass},
+		{both, stuck{"a": {}, "b": {}}, spec.Fail},
+	} {
+		table, err := trial.Judge(t.Context(), c.scenario, spec.HotSpot17, always(trial.Trial{Hang: "stuck", Stuck: c.stuck}, nil), trial.Options{Trials: 1})
+		if err != nil || table.Verdict != c.want {
+			t.Errorf("case %d: %+v, %v; want %s", i, table, err, c.want)
+		}
+	}
+}
+
+func TestWhatAPassLeavesUnsaid(t *testing.T) {
+	s := parse(t, "fault create t; fault spurious a; thread t { }\nactor a { r = t.start() }\nalways r == ok\nnever r == none\ninvariant t.eetop")
+	failed := trial.Header(s, spec.HotSpot8)
+	failed.Records = []spec.Record{{Actor: "a", Op: spec.OpStart, Thread: "t", Call: 1, Return: 2, Result: spec.OutOfMemory}}
+	for _, c := range []struct {
+		trial  trial.Trial
+		judged int
+		want   string
+	}{
+		{trial.Trial{Outcome: spec.Outcome{spec.OK}}, 0, "0 no-history-judged, 1 fault-unfired, 2 fault-unfired, "},
+		{trial.Trial{Outcome: spec.Outcome{spec.OutOfMemory}, History: failed, Woken: []string{"a"}}, 4, "3 claim-failed, "},
+	} {
+		table, err := trial.Judge(t.Context(), s, spec.HotSpot8, always(c.trial, nil), trial.Options{Trials: 4})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, w := range table.Warnings {
+			got += fmt.Sprint(w.Line, " ", w.Kind, ", ")
+		}
+		if table.Verdict != spec.Pass || table.Judged != c.judged || got != c.want {
+			t.Errorf("%s, %d judged, warnings %q; want %q", table.Verdict, table.Judged, got, c.want)
+		}
+	}
+}
+
+func TestAnOutcomeBeyondACutPathIsUndecided(t *testing.T) {
+	s, odd := parse(t, "attached t via jvmti { }; actor a { r = t.start() }"), spec.Outcome{spec.OK}
 	table, err := trial.Judge(t.Context(), s, spec.JamVMOpenJDK, always(trial.Trial{Outcome: odd}, nil), trial.Options{Trials: 1})
 	if err != nil || table.Verdict != spec.Incomplete {
 		t.Errorf("%+v, %v", table, err)

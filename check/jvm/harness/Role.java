@@ -23,6 +23,8 @@ final class Role implements Runnable {
     volatile boolean entered;
     /** How many steps it has begun, and how many it had at its last query. */
     int steps, stepsAtQuery = -1;
+    /** Where it is if it is blocked: in the last call that it began, or in "attach" or "detach" around its block. */
+    String place = "attach";
 
     Role(Scenario trial, String name, int traits, Runnable block, Runnable handler) {
         this.trial = trial;

@@ -17,14 +17,15 @@ public final class Runner {
     private static FileOutputStream events;
     private static Constructor<?> generated;
     private static List<String> plan;
-    private static int patience;
+    private static int patience, rounds;
 
-    /** Takes the native library, the patience, and a file with a plan or nothing. */
+    /** Takes the native library, the patience, the rounds of it, and a file with a plan or nothing. */
     public static void main(String[] args) throws Exception {
         events = new FileOutputStream("/dev/fd/3");
         Native.load(args[0]);
         patience = Integer.parseInt(args[1]);
-        plan = Files.readAllLines(Paths.get(args[2]));
+        rounds = Integer.parseInt(args[2]);
+        plan = Files.readAllLines(Paths.get(args[3]));
         if (plan.isEmpty()) plan = null;
         try {
             warmUp();
@@ -58,11 +59,11 @@ public final class Runner {
         for (int trials = 1, hangs = 0; ; trials++, trial = next()) {
             int nonDaemons = plan == null ? 0 : Native.nonDaemonCount();
             trial.begin();
-            String hang = trial.awaitEnd(patience);
+            String hang = awaitEnd(trial);
             if (plan != null) trial.plan.write(out);
             if (plan != null && hang == null) audit(trial, nonDaemons, out);
             trial.writeHistory(out);
-            out.append(hang == null ? "outcome" : "hang " + hang);
+            out.append(hang == null ? "outcome" : hang);
             if (hang == null) for (Object value : trial.outcome()) out.append(' ').append(value);
             out.append('\n');
 
@@ -79,11 +80,35 @@ public final class Runner {
         }
     }
 
+    /**
+     * Waits for the end, and returns null or the lines that tell of a hang. A hang that the model has
+     * is believed at once. Any other may only be slow, and gets every round.
+     */
+    private static String awaitEnd(Traced trial) {
+        for (int round = 1; ; round++) {
+            String hang = trial.awaitEnd(patience);
+            if (hang == null) return null;
+            String places = trial.places();
+            if (round < rounds && !modelHangs(places)) continue;
+            for (Role r : trial.roles) if (r.moves()) trial.spoil();
+            return "stuck" + places + "\nhang " + hang;
+        }
+    }
+
+    private static boolean modelHangs(String places) {
+        send("ask" + places + "\n");
+        try {
+            return System.in.read() == 'y';
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     /** Returns from main in the destroyer's place, whereupon the launcher calls DestroyJavaVM. */
     private static void untilExit(Traced trial) throws InterruptedException {
         Thread watchdog = new Thread("watchdog") {
             @Override public void run() {
-                send("hang " + trial.awaitEnd(patience) + "\n");
+                send(awaitEnd(trial) + "\n");
                 Runtime.getRuntime().halt(0);
             }
         };

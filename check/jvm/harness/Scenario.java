@@ -140,6 +140,8 @@ abstract class Scenario {
 
     boolean injects() { return random(3) == 0; }
 
+    void noteWoken(Role r) { }
+
     void say(String line) { System.out.println(line); }
 
     /** Looks once for an attaching thread. */
@@ -227,7 +229,12 @@ abstract class Scenario {
         }
     }
 
-    private boolean spurious() { return me().is(Role.SPURIOUS_FAULT) && injects() && !me().woke.getAndSet(true); }
+    private boolean spurious() {
+        Role me = me();
+        if (!me.is(Role.SPURIOUS_FAULT) || !injects() || me.woke.getAndSet(true)) return false;
+        noteWoken(me);
+        return true;
+    }
 
     /** Nothing makes a JVM wake one waiter for no reason, so a timeout stands in for that. */
     long spuriousWait() { return !me().is(Role.WATCHED) && spurious() ? millis(1) : 0; }

@@ -17,8 +17,8 @@ public abstract class Traced extends Scenario {
     static volatile Traced current;
     Plan plan;
     /**
-     * Set if there are too many calls, or ThreadDeath has struck in the recorder and torn a record.
-     * The trial then has an outcome, but no history.
+     * Set if there are too many calls, if ThreadDeath has struck in the recorder and torn a record, or
+     * if a hung trial has not come to rest. The trial then has an outcome, but no history.
      */
     private volatile boolean spoilt;
 
@@ -120,6 +120,7 @@ public abstract class Traced extends Scenario {
     // Recording.
 
     private Call open(Role me, String name, boolean query) {
+        me.place = name;
         Call previous = latest[me.index];
         if (previous != null && previous.number > (query && exits ? MAX_REPEATS : MAX_CALLS)) {
             if (!query) spoil();
@@ -132,7 +133,7 @@ public abstract class Traced extends Scenario {
         return c;
     }
 
-    private void spoil() {
+    void spoil() {
         if (exits && !spoilt) say("spoilt");
         spoilt = true;
     }
@@ -150,6 +151,7 @@ public abstract class Traced extends Scenario {
         if (plan != null || !hasty || me.steps > 32 || me.steps != me.stepsAtQuery) gate(me, name);
         else me.steps++;
         me.stepsAtQuery = me.steps;
+        me.place = name;
         return hasty && plan == null ? UNRECORDED : open(me, name, true);
     }
 
@@ -211,6 +213,7 @@ public abstract class Traced extends Scenario {
             gate(r, "end");
             throw e;
         } finally {
+            r.place = "detach";
             if (attached) open(r, "detach", false);
             else end(first, result);
         }
@@ -219,14 +222,33 @@ public abstract class Traced extends Scenario {
     @Override void handle(String kind, Runnable handler) {
         if (handler == null || me() == null) return;
         for (Call c = latest[me().index]; c != null; c = c.previous) if (c.name == "body" && c.result == "ok") spoil();
+        String place = me().place;
         Call c = open(me(), kind, false);
-        try { handler.run(); } finally { end(c, "ok"); }
+        try {
+            handler.run();
+        } finally {
+            me().place = place;
+            end(c, "ok");
+        }
     }
+
+    @Override void noteWoken(Role r) { if (exits) say("woken " + r.index); }
 
     @Override void say(String line) { Runner.send(line + "\n"); }
 
+    /** Each thread that has not ended, by its number, and where it is blocked or that it runs. */
+    String places() {
+        StringBuilder words = new StringBuilder();
+        for (Role r : roles) {
+            boolean destroying = r.is(Role.DESTROYS_VM) && r.done;
+            if (r.live() || destroying) words.append(' ').append(r.index).append(' ').append(r.moves() ? "runs" : r.place);
+        }
+        return words.toString();
+    }
+
     /** Asks the last queries, and writes the calls. In a VM that exits they are told as they happen instead. */
     void writeHistory(StringBuilder out) {
+        for (Role r : roles) if (r.woke.get()) out.append("woken ").append(r.index).append('\n');
         for (Role r : roles) for (Call c = latest[r.index]; c != null; c = c.previous) if (c.returned == 0 && !r.live()) spoil();
         if (spoilt) {
             out.append("spoilt\n");

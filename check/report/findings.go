@@ -1,0 +1,76 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/threadlife/check/search"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+// violations writes the known or the unexpected violations, and reports whether there were any.
+func violations(w io.Writer, results []*search.Result, known bool) bool {
+	shown := map[spec.InvariantName]bool{}
+	for _, r := range results {
+		for _, v := range r.Violations {
+			if v.Expected == known && !shown[v.Name] {
+				shown[v.Name] = true
+				note, excuse := "", slices.IndexFunc(r.Claims, func(c search.Claim) bool { return c.Invariant == v.Name })
+				if known {
+					note = ", as the scenario says"
+				} else if excuse >= 0 {
+					note = ", and not where the scenario says"
+				}
+				section(w, r, fmt.Sprintf("%s is broken on %s%s. It promises: %s", v.Name, vm(r), note, v.Doc), v.Trace)
+				if known && r.Claims[excuse].At == nil && r.Claims[excuse].Where == nil {
+					Paragraph(w, "", fmt.Sprintf("The claim excuses every way of breaking %s. %s", v.Name, narrowing(r, v)))
+				}
+			}
+		}
+	}
+	return len(shown) > 0
+}
+
+// narrowing says how a claim could excuse only the way in which a run breaks its invariant.
+func narrowing(r *search.Result, v search.Violation) string {
+	if v.AtRest {
+		return fmt.Sprintf(`To excuse only one, describe its final state: "violates %s where CONDITION".`, v.Name)
+	}
+	m := r.Machine
+	moves, _ := m.Follow(v.Trace.Steps) // the search has made these moves
+	last := append([]sm.Move{{Next: m.Initial()}}, moves...)[len(moves)]
+	var places []string
+	for _, t := range m.Scenario().Threads {
+		if at := m.Position(last.Next, t.Name); v.Name == spec.Progress && at.Step != "" && !at.Idle {
+			places = append(places, t.Name+" "+string(at.Step))
+		} else if v.Name != spec.Progress && t.Name == last.Actor {
+			places = append(places, t.Name+" "+string(last.Step))
+		}
+	}
+	return fmt.Sprintf(`To excuse only this one, write "violates %s at %s".`, v.Name, strings.Join(places, ", "))
+}
+
+// claims writes the runs behind the claims that have a verdict, and reports whether there were any.
+func claims(w io.Writer, results []*search.Result, verdict spec.Verdict) bool {
+	shown := map[string]bool{}
+	for _, r := range results {
+		for _, c := range r.Claims {
+			if c.Verdict == verdict && c.Trace != nil && c.Kind != spec.Violates && !shown[c.Text] {
+				shown[c.Text] = true
+				how := map[spec.Verdict]string{spec.Pass: "holds", spec.Fail: "fails"}[verdict]
+				section(w, r, fmt.Sprintf("%q %s on %s, as this run shows.", c.Text, how, vm(r)), *c.Trace)
+			}
+		}
+	}
+	return len(shown) > 0
+}
+
+func section(w io.Writer, r *search.Result, heading string, trace search.Trace) {
+	fmt.Fprintln(w)
+	Paragraph(w, "", heading)
+	fmt.Fprintln(w)
+	Trace(w, r.Machine, trace)
+}
