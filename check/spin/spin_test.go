@@ -3,7 +3,10 @@ package spin_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,13 +34,46 @@ func TestASearchCutShortIsNoPass(t *testing.T) {
 	}
 }
 
-// agree holds SPIN to our verdict and, where nothing breaks, to our number of states.
-func agree(t *testing.T, m *sm.Machine) {
+func needSPIN(t *testing.T) {
+	t.Helper()
 	for _, program := range []string{"spin", "gcc"} {
 		if _, err := exec.LookPath(program); err != nil {
 			testkit.Missing(t, program)
 		}
 	}
+}
+
+// The hang lies deeper than pan goes by default.
+func TestTheRecipeInAnExportCannotPassByStoppingShort(t *testing.T) {
+	needSPIN(t)
+	t.Parallel()
+	s, err := spec.ParseScenario("deep", strings.NewReader(`var x = 0; var y = 0
+		actor a { while (y < 20) { x = 0; while (x < 250) { x = x + 1 }; y = y + 1 }; LockSupport.park() }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := vms.Compile(s, spec.HotSpot8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := m.Promela()
+	dir := t.TempDir()
+	if err != nil || os.WriteFile(filepath.Join(dir, "FILE"), []byte(text), 0o600) != nil {
+		t.Fatal("cannot export", err)
+	}
+	recipe := regexp.MustCompile(`spin -o2 .*(\./pan.* -m)\d+`).FindStringSubmatch(text)
+	for _, c := range [][2]string{{recipe[0], "assertion violated"}, {recipe[1] + "100", "depth limit reached"}} {
+		sh := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(c[0], "-O2", "-O0", 1))
+		sh.Dir = dir
+		if out, _ := sh.CombinedOutput(); !strings.Contains(string(out), c[1]) || !strings.Contains(string(out), "errors: 1") {
+			t.Errorf("%s printed\n%s", c[0], out)
+		}
+	}
+}
+
+// agree holds SPIN to our verdict and, where nothing breaks, to our number of states.
+func agree(t *testing.T, m *sm.Machine) {
+	needSPIN(t)
 	t.Parallel()
 	ours := search.Explore(t.Context(), m, search.Options{NoReduce: true})
 	theirs, err := spin.Verify(t.Context(), m)

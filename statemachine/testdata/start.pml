@@ -1,5 +1,6 @@
 /* test on hotspot8, exported by threadlife. Memory is sequentially consistent.
-   spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan */
+   spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan -b -m1000000
+   With -b, a run that is deeper than -m allows is an error, where pan would report none. */
 
 /* Symbols that never meet share a number, which keeps the state small. */
 #define FIRST_SYMBOL 0

@@ -63,7 +63,7 @@ func state() sm.Edit {
 		sm.Field("t.constructed", "t.kind == platform && !declared(new)"),
 		sm.Field("t.counted", "false"),
 		sm.Field("t.undoLost", "false"), // a failed start() has left t in its group; kept only if a claim asks
-		sm.Field("t.findable", "none"), // true once others can have t, false once they never will
+		sm.Field("t.findable", "none"),  // true once others can have t, false once they never will
 		sm.Field("t.createFault", "declared(createFault)"),
 		sm.Field("self.spuriousFault", "declared(spuriousFault)"),
 
