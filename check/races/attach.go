@@ -62,24 +62,24 @@ func halfBuilt() Race {
 
 func dumpWithoutObject() Race {
 	const noNull = "no-null-dereference"
-	readStatus := sm.Step("dump.read-status", "JavaThread::print_on", "Read the status from the thread's object.")
-	dump := func(withoutObject sm.Code) sm.Edit {
-		return sm.Together(
-			sm.Field("vm.crashed", "false"),
-			sm.Field("t.hasObject", "t.kind != attached"),
-			sm.Initially("t.findable", "true"), // a dump needs no reference to the object
-			sm.Replace(sm.Step("attach.set-object", "JavaThread::allocate_threadObj", "Point the JavaThread at the object.").
-				Do("t.hasObject = true")),
-			sm.Operation("getAllStackTraces",
-				lock("dump.lock-threads", "VM_PrintThreads", "Threads_lock"),
-				sm.Step("dump.visit", "Threads::print_on", "Visit each listed thread that is not exiting.").
-					When("!t.listed || t.exiting", "goto dump.unlock-threads"),
-				readStatus.When("!t.hasObject", withoutObject),
-				unlock("dump.unlock-threads", "VM_PrintThreads", "Threads_lock"),
-			),
-			require(noNull, "The VM reads no field through a null reference.", "!vm.crashed"),
-		)
-	}
+	dump := sm.Together(
+		sm.Field("vm.crashed", "false"),
+		sm.Field("t.hasObject", "t.kind != attached"),
+		sm.Initially("t.findable", "true"), // a dump needs no reference to the object
+		sm.Replace(sm.Step("attach.set-object", "JavaThread::allocate_threadObj", "Point the JavaThread at the object.").
+			Do("t.hasObject = true")),
+		sm.Operation("getAllStackTraces",
+			lock("dump.lock-threads", "VM_DumpThreads", "Threads_lock"),
+			sm.Step("dump.visit", "VM_DumpThreads::doit", "Visit each listed thread that is not exiting.").
+				When("!t.listed || t.exiting", "goto dump.unlock-threads"),
+			sm.Step("dump.read-status", "java_lang_Thread::get_thread_status", "Read the status through the reference to the thread's object.").
+				When("!t.hasObject", "vm.crashed = true"),
+			unlock("dump.unlock-threads", "VM_DumpThreads", "Threads_lock"),
+		),
+		require(noNull, "The VM reads no field through a null reference.", "!vm.crashed"),
+	)
+	test := sm.Step("dump.test-object", "ThreadSnapshot::initialize", "Report NEW for a thread that has no object.").
+		When("!t.hasObject", "result = NEW; goto dump.unlock-threads")
 	s := program("dump-during-attach")
 	return Race{
 		ID: "dump-without-object", Title: "A thread dump meets a thread with no Thread object",
@@ -92,8 +92,9 @@ func dumpWithoutObject() Race {
 			when("o dumps all threads, skipping only exiting and hidden ones.", "o dump.visit"),
 			when("o reads t's status through the null reference, and the VM crashes.", "o dump.read-status"),
 		},
-		faulty: version{"the dump takes a listed thread to have an object", s, on(spec.HotSpot17, dump("vm.crashed = true")), noNull},
-		fixed:  version{"the dump reports NEW for a thread with no object", s, on(spec.HotSpot17, dump("result = NEW")), ""},
+		faulty:   version{"the dump takes a listed thread to have an object", s, on(spec.HotSpot17, dump), noNull},
+		fixed:    version{"the dump tests for the object first, and reports NEW without one", s, on(spec.HotSpot17, dump, sm.InsertBefore("dump.read-status", test)), ""},
+		controls: []version{{"the same test after the read comes too late", s, on(spec.HotSpot17, dump, sm.InsertAfter("dump.read-status", test)), noNull}},
 	}
 }
 

@@ -29,22 +29,34 @@ func suspendAtExit() Race {
 
 func stopInCleanUp() Race {
 	const left = "dead-has-no-group"
-	promise := require(left, "A terminated thread belongs to no group.", "t.threadStatus != TERMINATED || t.entries == 0")
-	exposed := on(spec.HotSpot17, promise, sm.InsertBefore("exit.lock-group",
-		sm.Jump("true", "attempt = 1"),
-		sm.Step("exit.call-clean-up", "JavaThread::exit", "Drop any pending exception, and call Thread.exit.").
-			Do("t.pendingStop = false; t.vmState = _thread_in_Java"),
-		sm.Step("exit.poll", "Thread.exit", "Thread.exit is Java code, so a stop can end it.").
-			When("!t.pendingStop", "t.vmState = _thread_in_vm; goto exit.lock-group"),
-		sm.Step("exit.abandon", "JavaThread::exit", "The clean-up threw. Try again, three times in all.").
-			When("attempt < 3", "attempt = attempt + 1; goto exit.call-clean-up").
-			Do("t.vmState = _thread_in_vm; goto exit.mark-exiting"),
-	))
+	window := sm.Together(
+		require(left, "A terminated thread belongs to no group.", "t.threadStatus != TERMINATED || t.entries == 0"),
+		sm.Field("t.stopsHeld", "false"),
+		sm.Define("vm.attempts", "3"),
+		sm.InsertBefore("exit.lock-group",
+			sm.Jump("true", "attempt = 1"),
+			sm.Step("exit.call-clean-up", "JavaThread::exit", "Drop any pending exception, and call Thread.exit.").
+				Do("t.pendingStop = false; t.vmState = _thread_in_Java"),
+			sm.Step("exit.poll", "Thread.exit", "Thread.exit is Java code, so a stop can end it, unless stops are held back.").
+				When("!t.pendingStop || t.stopsHeld", "t.vmState = _thread_in_vm; goto exit.lock-group"),
+			sm.Step("exit.abandon", "JavaThread::exit", "The clean-up threw. Try again, if an attempt is left.").
+				When("attempt < vm.attempts", "attempt = attempt + 1; goto exit.call-clean-up").
+				Do("t.vmState = _thread_in_vm; goto exit.mark-exiting"),
+		),
+	)
+	noRetry := sm.Define("vm.attempts", "1")
+	hold := sm.Together(
+		sm.InsertBefore("exit.call-clean-up",
+			sm.Step("exit.hold-stops", "NoAsyncExceptionDeliveryMark", "Hold back the delivery of stops.").Do("t.stopsHeld = true")),
+		sm.InsertBefore("exit.mark-exiting",
+			sm.Step("exit.allow-stops", "NoAsyncExceptionDeliveryMark", "Let stops be delivered again.").Do("t.stopsHeld = false")),
+	)
+	exposed := on(spec.HotSpot17, window)
 	s := program("three-stops")
 	return Race{
 		ID: "stop-in-clean-up", Title: "stop() lands inside the exit clean-up",
 		Reports: []string{"JDK-8282952", "JDK-8282704"},
-		Sources: []string{jdkPull + "7886", jdkPull + "7819", "JavaThread::exit in OpenJDK 8"},
+		Sources: []string{jdkPull + "7886", jdkPull + "7819", "JavaThread::exit in OpenJDK 8, and since the fix"},
 		Runtime: "HotSpot until March 2022.",
 		Caveat: "The ordering is stated; the limit of three attempts comes from the source of 8. The built-in VMs leave this " +
 			"window out: in them no stop lands inside Thread.exit.",
@@ -55,9 +67,12 @@ func stopInCleanUp() Race {
 			when("The VM tries twice more, and s hits each attempt.", "s stop.send", "t exit.abandon", "s stop.send", "t exit.abandon"),
 			when("t terminates while its group still holds it.", "t exit.set-terminated"),
 		},
-		faulty:   version{"a stop can end the clean-up", s, exposed, left},
-		fixed:    version{"stops are held back during the clean-up", s, on(spec.HotSpot17, promise), ""},
-		controls: []version{{"the retries outlast two stops", program("two-stops"), exposed, ""}},
+		faulty: version{"a stop can end the clean-up", s, exposed, left},
+		fixed:  version{"stops are held back during the clean-up, which is tried once", s, on(spec.HotSpot17, window, hold, noRetry), ""},
+		controls: []version{
+			{"the retries outlast two stops", program("two-stops"), exposed, ""},
+			{"one attempt is not enough unless stops are held back", program("two-stops"), on(spec.HotSpot17, window, noRetry), left},
+		},
 	}
 }
 
