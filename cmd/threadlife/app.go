@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"sync"
 	"time"
@@ -19,6 +22,11 @@ type app struct {
 	out, errOut io.Writer
 	json        bool
 	verdict     spec.Verdict
+	// strict has a warning fail the command.
+	strict bool
+	// inputs are the files that no output may replace, and unsaved is why some outputs were not written.
+	inputs  []string
+	unsaved error
 
 	progressLock sync.Mutex
 	progressDue  time.Time
@@ -32,11 +40,46 @@ func (a *app) jsonFlag(c *cobra.Command) {
 	c.Flags().BoolVar(&a.json, "json", false, "print JSON, one object on each line")
 }
 
+func (a *app) strictFlag(c *cobra.Command) {
+	c.Flags().BoolVar(&a.strict, "strict", false, "exit 1 if there is a warning")
+}
+
+// heed counts some warnings towards the exit code, and returns them as JSON lists them.
+func (a *app) heed(warnings []spec.Warning) []spec.Warning {
+	if a.strict && len(warnings) > 0 {
+		a.judge(spec.Fail)
+	}
+	return append([]spec.Warning{}, warnings...)
+}
+
 // printJSON writes one line.
 func printJSON[T any](a *app, value T) error {
 	out := json.NewEncoder(a.out)
 	out.SetEscapeHTML(false)
 	return out.Encode(value)
+}
+
+// printWithOutcomes writes one line: an object, with "outcomes" as its last field. They are encoded
+// one by one, as there may be millions.
+func printWithOutcomes[T, O any](a *app, object T, outcomes iter.Seq[O]) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(object); err != nil {
+		return err
+	}
+	out, comma := bufio.NewWriter(a.out), ""
+	fmt.Fprintf(out, `%s,"outcomes":[`, bytes.TrimSuffix(text.Bytes(), []byte("}\n")))
+	for outcome := range outcomes {
+		text.Reset()
+		if err := encoder.Encode(outcome); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s%s", comma, bytes.TrimSpace(text.Bytes()))
+		comma = ","
+	}
+	fmt.Fprintln(out, "]}")
+	return out.Flush()
 }
 
 // progress keeps one line up to date on a terminal. It shows nothing for quick work, or in a pipe.

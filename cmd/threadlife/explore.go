@@ -2,21 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"example.com/threadlife/check/report"
-	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/check/search"
-	"example.com/threadlife/internal/web"
-	"example.com/threadlife/internal/wholefile"
+	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
@@ -25,10 +18,10 @@ import (
 type explorer struct {
 	*app
 	target
-	options            search.Options
-	memory, save, html string
-	timeout            time.Duration
-	witness            bool
+	budgets
+	options    search.Options
+	save, html string
+	witness    bool
 }
 
 func exploreCommand(a *app) *cobra.Command {
@@ -43,6 +36,8 @@ func exploreCommand(a *app) *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error { return e.run(c.Context(), args) },
 	}
 	a.jsonFlag(c)
+	a.strictFlag(c)
+	e.budgetFlags(c)
 	e.flags(c, "those that the scenario names")
 	f := c.Flags()
 	f.StringVar(&e.save, "save", "", "write a counterexample or witness to `FILE`, for replay")
@@ -50,73 +45,90 @@ func exploreCommand(a *app) *cobra.Command {
 	f.BoolVar(&e.witness, "witness", false, "show a run for each possible and reachable claim")
 	f.BoolVar(&e.options.NoReduce, "no-reduce", false, "store every state, and find shortest counterexamples")
 	f.Int64Var(&e.options.MaxStates, "max-states", 0, "stop each search after `N` states")
-	f.StringVar(&e.memory, "max-memory", "", "stop a search that needs more than `SIZE`, such as 4GiB (default: half of the machine's)")
-	f.DurationVar(&e.timeout, "timeout", 0, "stop after time `D` in all, such as 30s")
 	return c
 }
 
 func (e *explorer) run(ctx context.Context, names []string) error {
-	if err := e.readBudgets(); err != nil {
-		return err
+	if e.options.MaxStates < 0 {
+		return errNegativeStates
 	}
-	machines, err := e.compile(names)
+	ctx, cancel, err := e.startClock(ctx)
 	if err != nil {
 		return err
 	}
-	if e.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, e.timeout)
-		defer cancel()
+	defer cancel()
+	scenarios, err := e.loadAll(names)
+	if err == nil {
+		err = e.checkOutputs(output{e.html, aPage}, output{e.save, aSchedule})
 	}
-	var all []*search.Result
+	if err != nil {
+		return err
+	}
+	machines, spent, err := e.compile(ctx, scenarios)
+	if spent != "" {
+		return e.printUnsearched(scenarios, spent)
+	} else if err != nil {
+		return err
+	}
+	var kept []*search.Result
 	for i, onEachVM := range machines {
-		var results []*search.Result
-		for _, m := range onEachVM {
-			r := e.search(ctx, m)
-			if r.Err != nil {
-				return r.Err
-			}
-			e.judge(r.Verdict)
-			results = append(results, r)
+		results, err := e.searchAll(ctx, onEachVM)
+		if err == nil {
+			err = e.thriftily(ctx, func() error { return e.print(names[i], results, i > 0) })
 		}
-		if err := e.print(names[i], results, i > 0); err != nil {
+		if err != nil {
 			return err
 		}
-		all = append(all, results...)
-	}
-	return e.write(all)
-}
-
-func (e *explorer) readBudgets() (err error) {
-	if e.memory != "" {
-		if e.options.MaxMemory, err = humanize.ParseBytes(e.memory); err != nil || e.options.MaxMemory == 0 {
-			return fmt.Errorf("--max-memory takes a size such as 512MiB or 4GiB, not %q", e.memory)
+		if e.html != "" || e.save != "" {
+			kept = append(kept, results...)
 		}
 	}
-	if e.options.MaxStates < 0 || e.timeout < 0 {
-		return errors.New("--max-states and --timeout may not be negative")
-	}
-	return nil
+	return e.writeOutputs(ctx, kept)
 }
 
-// compile makes a machine for each scenario on each of its VMs.
-func (e *explorer) compile(names []string) ([][]*sm.Machine, error) {
-	all, err := loadAll(names)
-	machines := make([][]*sm.Machine, len(all))
-	for i, s := range all {
+// compile makes a machine for each scenario on each of its VMs, or else names the budget that ran out.
+func (e *explorer) compile(ctx context.Context, scenarios []*spec.Scenario) (machines [][]*sm.Machine, spent string, err error) {
+	ctx, stop := budget.Memory(ctx, e.memory)
+	defer stop()
+	machines = make([][]*sm.Machine, len(scenarios))
+	for i, s := range scenarios {
 		for _, vm := range e.vms.or(s.VMs...) {
-			m, err := vms.Compile(s, vm, e.mutations...)
-			if err != nil {
-				return nil, err
+			m, err := budget.Await(ctx, func() (*sm.Machine, error) { return vms.Compile(s, vm, e.mutations...) })
+			if ctx.Err() != nil {
+				return nil, budget.Spent(ctx), nil
+			} else if err != nil {
+				return nil, "", err
 			}
 			machines[i] = append(machines[i], m)
 		}
 	}
-	return machines, err
+	return machines, "", nil
+}
+
+// maxKeptOutcomes is more than a table or a page has room for. The rest make way for the next search.
+const maxKeptOutcomes = 10_000
+
+func (e *explorer) searchAll(ctx context.Context, machines []*sm.Machine) (results []*search.Result, err error) {
+	for _, m := range machines {
+		r := e.search(ctx, m)
+		if r.Err != nil {
+			return nil, r.Err
+		}
+		if more := len(r.Outcomes) - maxKeptOutcomes; more > 0 && !e.json {
+			r.Outcomes, r.Unlisted = slices.Clone(r.Outcomes[:maxKeptOutcomes]), r.Unlisted+more
+			r.Witnesses = slices.Clone(r.Witnesses[:min(len(r.Witnesses), maxKeptOutcomes)])
+		}
+		e.judge(r.Verdict)
+		results = append(results, r)
+	}
+	return results, nil
 }
 
 func (e *explorer) search(ctx context.Context, m *sm.Machine) *search.Result {
 	defer e.clearProgress()
+	ctx, stop := budget.Memory(ctx, e.memory)
+	defer stop()
+	e.options.MaxMemory = e.memoryLeft()
 	// A run to every outcome is costly, and --save needs one only if no claim asks for a witness.
 	e.options.Witnesses = e.html != "" || e.save != "" && !slices.ContainsFunc(m.Claims(), func(c spec.Claim) bool {
 		return c.Kind == spec.Possible || c.Kind == spec.Reachable || c.Kind == spec.Violates
@@ -127,51 +139,4 @@ func (e *explorer) search(ctx context.Context, m *sm.Machine) *search.Result {
 		})
 	}
 	return search.Explore(ctx, m, e.options)
-}
-
-func (e *explorer) print(name string, results []*search.Result, follows bool) error {
-	if e.json {
-		for _, r := range results {
-			if err := printJSON(e.app, newSearchJSON(r)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if follows {
-		fmt.Fprintln(e.out)
-	}
-	report.Result(e.out, results...)
-	if e.witness {
-		report.Witnesses(e.out, results...)
-	}
-	if s := schedule.Of(results...); s != nil && s.Witness == "" && e.save == "" {
-		words := []string{"threadlife", "explore", name, "--vm", string(s.VM)}
-		for _, m := range s.Mutations {
-			words = append(words, "--mutate", string(m))
-		}
-		fmt.Fprintf(e.out, "\nTo replay it on real threads:\n  %s \\\n    --save found.schedule; threadlife replay found.schedule\n", shellescape.QuoteCommand(words))
-	}
-	return nil
-}
-
-func (e *explorer) write(results []*search.Result) error {
-	if e.html != "" {
-		if err := wholefile.Write(e.html, func(w io.Writer) error { return web.Explore(w, results) }); err != nil {
-			return err
-		}
-	}
-	if e.save == "" {
-		return nil
-	}
-	s := schedule.Of(results...)
-	if s == nil {
-		e.tell("There is no counterexample or witness, so " + e.save + " was not written.")
-		return nil
-	}
-	if err := wholefile.Write(e.save, s.Write); err != nil {
-		return err
-	}
-	e.tell("\nTo replay it on real threads:\n  threadlife replay " + shellescape.Quote(e.save))
-	return nil
 }

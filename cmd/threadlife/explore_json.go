@@ -1,11 +1,15 @@
 package main
 
 import (
+	"iter"
+	"slices"
+
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
 
+// searchJSON is followed by its outcomes.
 type searchJSON struct {
 	Scenario    string          `json:"scenario"`
 	VM          spec.VM         `json:"vm"`
@@ -16,7 +20,9 @@ type searchJSON struct {
 	Transitions int64           `json:"transitions"`
 	Claims      []claimJSON     `json:"claims"`
 	Violations  []violationJSON `json:"violations"`
-	Outcomes    []outcomeJSON   `json:"outcomes"`
+	Warnings    []spec.Warning  `json:"warnings"`
+	// Unlisted counts the outcomes that there was no time or memory left to list.
+	Unlisted int `json:"unlisted,omitempty"`
 }
 
 type claimJSON struct {
@@ -52,11 +58,11 @@ func newOutcomeJSON(observables []*spec.Expr, o spec.Outcome) outcomeJSON {
 	return named
 }
 
-func newSearchJSON(r *search.Result) searchJSON {
+func newSearchJSON(r *search.Result, warnings []spec.Warning) searchJSON {
 	s, p := r.Machine.Scenario(), r.Machine.Protocol()
 	j := searchJSON{
 		Scenario: s.Name, VM: p.Name(), Mutations: p.Mutations(), Verdict: r.Verdict, Stopped: r.Stopped, States: r.States,
-		Transitions: r.Transitions, Claims: []claimJSON{}, Violations: []violationJSON{}, Outcomes: []outcomeJSON{},
+		Transitions: r.Transitions, Claims: []claimJSON{}, Violations: []violationJSON{}, Warnings: warnings, Unlisted: r.Unlisted,
 	}
 	for _, c := range r.Claims {
 		claim := claimJSON{Text: c.Text, Holds: decided(c.Verdict)}
@@ -68,13 +74,20 @@ func newSearchJSON(r *search.Result) searchJSON {
 	for _, v := range r.Violations {
 		j.Violations = append(j.Violations, violationJSON{v.Name, v.Expected, append([]sm.Turn{}, v.Trace.Steps...), v.Trace.Cycle})
 	}
-	// Only registers and variables are listed, so that adding a claim does not change the outcomes.
-	seen, observables := map[string]bool{}, s.Observables()
-	for _, o := range r.Outcomes {
-		if o = o[:len(s.Registers)+len(s.Variables)]; !seen[o.Key()] {
-			seen[o.Key()] = true
-			j.Outcomes = append(j.Outcomes, newOutcomeJSON(observables, o))
+	return j
+}
+
+// outcomesOf lists only registers and variables, so that adding a claim does not change the outcomes.
+func outcomesOf(r *search.Result) iter.Seq[outcomeJSON] {
+	s := r.Machine.Scenario()
+	observables, listed := s.Observables(), len(s.Registers)+len(s.Variables)
+	return func(yield func(outcomeJSON) bool) {
+		for i, o := range r.Outcomes {
+			// They are sorted, so those that begin alike are neighbours.
+			repeats := i > 0 && slices.Equal(o[:listed], r.Outcomes[i-1][:listed])
+			if !repeats && !yield(newOutcomeJSON(observables, o[:listed])) {
+				return
+			}
 		}
 	}
-	return j
 }

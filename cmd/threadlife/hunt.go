@@ -121,7 +121,7 @@ func (h *hunter) readFlags() error {
 	for _, op := range h.only {
 		o.Bounds.Calls = append(o.Bounds.Calls, spec.Op(op))
 	}
-	known, err := loadAll(h.known)
+	known, err := h.loadAll(h.known)
 	if err != nil {
 		return err
 	}
@@ -136,9 +136,7 @@ func (h *hunter) saved(r *hunt.Report, err error) (printer, spec.Verdict, error)
 	}
 	for _, f := range r.Findings {
 		name := strings.Join(append(texts(r.VMs), f.Scenario.Name), "-") + ".threads"
-		if err := saveIn(h.save, name, func(w io.Writer) error { _, err := io.WriteString(w, f.Scenario.Source); return err }); err != nil {
-			return nil, "", err
-		}
+		h.saveIn(h.save, name, aScenario, func(w io.Writer) error { _, err := io.WriteString(w, f.Scenario.Source); return err })
 	}
 	return r, r.Verdict, nil
 }

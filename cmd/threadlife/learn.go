@@ -2,14 +2,15 @@ package main
 
 import (
 	"fmt"
+	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/internal/web"
-	"example.com/threadlife/internal/wholefile"
 )
 
 func learnCommand(a *app) *cobra.Command {
@@ -26,12 +27,12 @@ func learnCommand(a *app) *cobra.Command {
 					return fmt.Errorf("%w; name a file with --out", err)
 				}
 			}
-			if err := wholefile.Write(out, web.Learn); err != nil {
+			if err := a.write(output{out, aPage}, web.Learn); err != nil {
 				return err
 			}
 			// The page itself may be on its way to standard output.
 			fmt.Fprintln(a.errOut, "Wrote", out)
-			if open && browser.OpenFile(out) != nil {
+			if open && browser.OpenURL(fileURL(out)) != nil {
 				fmt.Fprintln(a.errOut, "No browser would start. Open that file in one.")
 			}
 			return nil
@@ -39,6 +40,11 @@ func learnCommand(a *app) *cobra.Command {
 	}
 	c.Flags().StringVar(&out, "out", "", "write the page to `FILE`, and do not open it")
 	return c
+}
+
+// fileURL escapes an absolute path, in which a browser would take # or % for something else.
+func fileURL(file string) string {
+	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(file))}).String()
 }
 
 // learnPath is the same every time, because a browser keeps progress by the page's path.

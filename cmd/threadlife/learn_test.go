@@ -7,6 +7,12 @@ import (
 	"testing"
 )
 
+func TestLearnEscapesItsURL(t *testing.T) {
+	if got, want := fileURL("/home/a b/50% #1?/é.html"), "file:///home/a%20b/50%25%20%231%3F/%C3%A9.html"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestLearnWritesThePage(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("HOME", dir)

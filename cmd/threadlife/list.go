@@ -18,7 +18,7 @@ func listCommand(a *app) *cobra.Command {
 		Example: "  threadlife list\n  threadlife list double-start > mine.threads",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			all, err := loadAll(args)
+			all, err := a.loadAll(args)
 			if len(args) == 0 {
 				all = scenarios.All()
 			}

@@ -43,6 +43,11 @@ func TestExitCodes(t *testing.T) {
 		"typo.threads":     "thread t { }\nactor a { t.strat() }\n",
 		"overflow.threads": "var x = 255\nactor a { x = x + 1 }\n",
 		"empty.jsonl":      "",
+		"slip.threads":     "var done = false\nactor a { dome = true }\nnever done\n",
+		"virtual.threads":  "vms hotspot21\nvirtual thread t { }\nactor a { r = t.start() }\nnever r == ok\n",
+		"cut.threads":      "vms hotspot8, jamvm-openjdk\nattached t via jvmti { }\nactor a { r = t.start(); x = 1 }\n",
+		"stale.schedule":   "threadlife-schedule 1\nvm hotspot17\nwitness possible x == 1\n| var x = 0\n| actor a { x = 2 }\n| possible x == 1\nstep a code.assign\nend\n",
+		"no-calls.jsonl":   `{"format":"threadlife-history","version":1,"vm":"hotspot25"}`,
 	})
 	const legal, illegal = "testdata/histories/legal/jdk8-attach.jsonl", "testdata/histories/illegal/two-starts.jsonl"
 	for _, test := range []struct {
@@ -52,6 +57,10 @@ func TestExitCodes(t *testing.T) {
 	}{
 		{"", 0, "Examples:"},
 		{"explor", 2, "explore"},
+		{"--version", 0, "threadlife version "},
+		{"help explore", 0, "--strict"},
+		{"help nosuch", 2, "nosuch"},
+		{"help explore nosuch", 2, "no help on"},
 		{"list", 0, "attach-restart"},
 		{"list double-start", 0, "thread t {"},
 
@@ -69,7 +78,12 @@ func TestExitCodes(t *testing.T) {
 		{"explore double-start --mutate start.eetop-guard", 2, "is not drop:STEP"},
 		{"explore double-start --max-memory lots", 2, "takes a size"},
 		{"explore double-start --save no/such/folder", 2, "cannot write no/such/folder"},
-		{"explore double-start --html page.html", 0, "PASS"},
+		{"explore double-start --html page.html --strict", 0, "Spurious wake-ups were off"},
+		{"explore slip.threads", 0, "slip.threads:2: warning: misspelt-variable"},
+		{"explore slip.threads --strict", 1, "slip: PASS, with 2 warnings"},
+		{"explore slip.threads --strict --json", 1, `"warnings":[{"kind":"misspelt-variable","line":2,"text":"dome is`},
+		{"explore cut.threads", 1, "? Not seen, but"},
+		{"explore group-lock-order --vm hotspot17 --mutate drop:start.notify-child", 1, "not where the scenario says"},
 
 		{"explore attach-restart --mutate drop:start.eetop-guard --save race.schedule", 1, "threadlife replay race.schedule"},
 		{"replay race.schedule", 1, "reproduced: one-native-thread is broken"},
@@ -77,7 +91,10 @@ func TestExitCodes(t *testing.T) {
 		{"replay claim.schedule", 1, `the claim "never r == ok" fails`},
 		{"explore alive-but-new --save witness.schedule", 0, "PASS"},
 		{"replay witness.schedule", 0, "reproduced"},
-		{"explore restart-after-exit --vm hotspot8 --mutate drop:exit.unlist --save odd.schedule", 1, "FAIL"},
+		{"replay stale.schedule", 3, `does not show its witness "possible x == 1"`},
+		{"explore virtual.threads", 1, `replay found.schedule --java "$JAVA_HOME"`},
+		{"explore fails.threads --max-states 500", 1, "--max-states 500 \\"},
+		{"explore restart-after-exit --vm hotspot8 --mutate drop:exit.unlist --save odd.schedule", 1, "No runtime can be made to follow it"},
 		{"replay odd.schedule", 2, "drop:exit.unlist"},
 		{"replay fails.threads", 2, "a schedule begins with"},
 		{"replay missing.schedule", 2, "missing.schedule"},
@@ -85,6 +102,11 @@ func TestExitCodes(t *testing.T) {
 		{"run double-start restart-after-exit --trials 20 --record calls.jsonl", 0, "allowed and seen"},
 		{"verify calls.jsonl", 0, "legal"},
 		{"run restart-after-exit --vm hotspot8 --mutate drop:start.status-guard --trials 5", 1, "FORBIDDEN but seen"},
+		{"run fails.threads --vm hotspot8 --trials 7", 0, `Your claim "never r == ok" failed in 7 of 7 trials`},
+		{"run fails.threads --vm hotspot8 --trials 7 --strict", 1, "agrees with the model"},
+		{"run group-lock-join --vm hotspot17 --trials 2", 0, "hung in 2 of 2 trials"},
+		{"run group-lock-join --vm hotspot17 --mutate drop:start.notify-child", 1, "FORBIDDEN but seen"},
+		{"run double-start --timeout 1ns --record calls.jsonl", 3, "calls.jsonl was not written"},
 		{"run double-start --mutate drop:start.lock", 2, "drop:start.eetop-guard"},
 		{"run virtual-loser", 2, "virtual"},
 		{"run double-start --trials 0", 2, "at least 1"},
@@ -96,6 +118,10 @@ func TestExitCodes(t *testing.T) {
 		{"verify " + legal + " --contract atomic --html picture.html", 1, "getState() = NEW"},
 		{"verify " + legal + " " + illegal, 1, "thread t0: starter1: t0.start() = ok"},
 		{"verify " + legal + " --contract loose", 2, "phases or atomic"},
+		{"verify no-calls.jsonl", 0, "no-calls.jsonl:1: warning: no-calls"},
+		{"verify no-calls.jsonl --strict", 1, "legal"},
+		{"verify " + legal + " --timeout 1ns", 3, "ran out of time"},
+		{"verify " + legal + " --max-memory none", 2, "takes a size"},
 		{"verify empty.jsonl", 2, "the file is empty"},
 
 		{"export double-start --to promela", 0, "d_step"},
@@ -111,6 +137,17 @@ func TestExitCodes(t *testing.T) {
 	for _, page := range []string{"page.html", "picture.html"} {
 		if data, err := os.ReadFile(page); !strings.Contains(string(data), "</html>") {
 			t.Errorf("%s is not whole: %v", page, err)
+		}
+	}
+}
+
+func TestNoReplayIsSuggestedThatCannotWork(t *testing.T) {
+	for _, line := range []string{
+		"explore restart-after-exit --vm hotspot8 --mutate drop:exit.unlist",
+		"explore virtual-loser --mutate drop:virtual-start.claim",
+	} {
+		if code, out := threadlife(t.Context(), line); code != 1 || strings.Contains(out, "replay") {
+			t.Errorf("threadlife %s: exit %d\n%s", line, code, out)
 		}
 	}
 }

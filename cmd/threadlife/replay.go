@@ -42,7 +42,7 @@ func replayCommand(a *app) *cobra.Command {
 		Use:   "replay SCHEDULE",
 		Short: "Force a saved schedule on real threads or a real JVM",
 		Long: `replay exits 1 when it reproduces a failure, 0 when it follows a witness, and 3 when the runtime
-parts from the schedule.`,
+parts from the schedule or the run does not show its witness.`,
 		Example: `  threadlife explore phantom-group-entry --vm hotspot17 --save phantom.schedule
   threadlife replay phantom.schedule
   threadlife replay phantom.schedule --java "$JAVA_HOME"`,

@@ -15,7 +15,7 @@ import (
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/check/run"
 	"example.com/threadlife/check/trial"
-	"example.com/threadlife/internal/wholefile"
+	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
 )
 
@@ -26,10 +26,12 @@ type runner struct {
 	*app
 	target
 	javaFlags
+	budgets
 	options  trial.Options
 	record   string
 	recorded spec.History
 	count    int
+	printed  bool
 }
 
 func runCommand(a *app) *cobra.Command {
@@ -38,7 +40,7 @@ func runCommand(a *app) *cobra.Command {
 		Use:   "run SCENARIO...",
 		Short: "Run a scenario on real threads or a real JVM, and hold it to the model",
 		Long: `run exits 1 for an outcome or a hang that the unmutated model forbids, or for a history that breaks
-the contract. It does not judge "possible" claims.`,
+the contract. If the scenario's own claim fails, or it hangs as the model does, that is a warning.`,
 		Example: `  threadlife run double-start --vm hotspot8
   threadlife run restart-after-exit --vm hotspot8 --mutate drop:start.status-guard
   threadlife run alive-but-new --java "$JAVA_HOME" --trials 10000 --record calls.jsonl`,
@@ -51,6 +53,8 @@ the contract. It does not judge "possible" claims.`,
 		},
 	}
 	a.jsonFlag(c)
+	a.strictFlag(c)
+	r.budgetFlags(c)
 	r.flags(c, "the JDK's own, or those that the scenario names")
 	r.define(c)
 	c.Flags().IntVar(&r.options.Trials, "trials", 1000, "run `N` trials; without this flag, a run also ends after "+patience.String())
@@ -60,7 +64,7 @@ the contract. It does not judge "possible" claims.`,
 }
 
 func (r *runner) run(c *cobra.Command, names []string) error {
-	all, err := loadAll(names)
+	all, err := r.loadAll(names)
 	switch {
 	case err != nil:
 		return err
@@ -69,7 +73,19 @@ func (r *runner) run(c *cobra.Command, names []string) error {
 	case r.record != "" && len(r.vms) > 1:
 		return errors.New("a history is of one VM, so --record takes one in --vm")
 	}
-	if err := r.open(c.Context(), c); err != nil {
+	ctx, cancel, err := r.startClock(c.Context())
+	if err != nil {
+		return err
+	}
+	defer cancel()
+	if err := r.checkOutputs(output{r.record, aHistory}); err != nil {
+		return err
+	}
+	if err := r.open(ctx, c); err != nil && ctx.Err() != nil {
+		r.judge(spec.Incomplete)
+		r.tell("INCOMPLETE: it ran out of time while it prepared the JDK, so no trial was run.")
+		return nil
+	} else if err != nil {
 		return err
 	}
 	if r.jdk != nil {
@@ -81,15 +97,19 @@ func (r *runner) run(c *cobra.Command, names []string) error {
 	}
 	for _, s := range all {
 		for _, vm := range r.vms.or(s.VMs...) {
-			if err := r.judgeOne(c.Context(), s, vm); err != nil {
+			if err := r.judgeOne(ctx, s, vm); err != nil {
 				return err
 			}
 		}
 	}
-	if r.record == "" {
+	switch {
+	case r.record == "":
+		return nil
+	case r.count == 0:
+		r.tell("No trial had a history, so " + r.record + " was not written.")
 		return nil
 	}
-	return wholefile.Write(r.record, r.recorded.Write)
+	return r.thriftily(ctx, func() error { return r.write(output{r.record, aHistory}, r.recorded.Write) })
 }
 
 func (r *runner) trials(ctx context.Context, s *spec.Scenario, vm spec.VM) (iter.Seq2[trial.Trial, error], error) {
@@ -101,6 +121,13 @@ func (r *runner) trials(ctx context.Context, s *spec.Scenario, vm spec.VM) (iter
 }
 
 func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) error {
+	limit := r.memory
+	if r.record != "" {
+		limit /= 2 // to write the history out takes as much again
+	}
+	ctx, stop := budget.Memory(ctx, limit)
+	defer stop()
+	r.options.MaxMemory = r.memoryLeft()
 	trials, err := r.trials(ctx, s, vm)
 	if err != nil {
 		return err
@@ -121,13 +148,24 @@ func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) err
 	if err != nil {
 		return err
 	}
-	if r.json {
-		return printJSON(r.app, newTrialsJSON(r.runtime(), table, evidence))
+	warnings, spent := r.heed(table.Warnings), ""
+	if table.Verdict != spec.Pass && ctx.Err() != nil {
+		spent = budget.Spent(ctx)
 	}
-	if before > 0 {
+	if r.json {
+		return printWithOutcomes(r.app, trialsJSON{
+			s.Name, vm, r.runtime(), table.Verdict, spent, table.Trials, table.Judged, table.Trials - table.Judged,
+			table.Illegal, table.Finding, evidence, warnings,
+		}, rowsOf(table))
+	}
+	if r.printed {
 		fmt.Fprintln(r.out)
 	}
-	if report.Trials(r.out, r.runtime(), table); evidence != "" {
+	r.printed = true
+	if report.Trials(r.out, r.runtime(), table); spent != "" {
+		fmt.Fprintf(r.out, "The run ran out of %s.\n", spent)
+	}
+	if evidence != "" {
 		fmt.Fprintln(r.out, "The history of the first trial that failed is saved in", evidence)
 	}
 	return nil

@@ -1,24 +1,30 @@
 package main
 
 import (
+	"iter"
+
 	"example.com/threadlife/check/trial"
 	"example.com/threadlife/spec"
 )
 
+// trialsJSON is followed by its rows, as "outcomes".
 type trialsJSON struct {
-	Scenario string       `json:"scenario"`
-	VM       spec.VM      `json:"vm"`
-	Runtime  string       `json:"runtime"`
-	Verdict  spec.Verdict `json:"verdict"`
-	Trials   int          `json:"trials"`
-	Outcomes []rowJSON    `json:"outcomes"`
-	Illegal  int          `json:"illegal"`
-	Finding  string       `json:"finding,omitempty"`
-	History  string       `json:"history,omitempty"`
+	Scenario string         `json:"scenario"`
+	VM       spec.VM        `json:"vm"`
+	Runtime  string         `json:"runtime"`
+	Verdict  spec.Verdict   `json:"verdict"`
+	Stopped  string         `json:"stopped,omitempty"`
+	Trials   int            `json:"trials"`
+	Judged   int            `json:"judged"`
+	Unjudged int            `json:"unjudged"`
+	Illegal  int            `json:"illegal"`
+	Finding  string         `json:"finding,omitempty"`
+	History  string         `json:"history,omitempty"`
+	Warnings []spec.Warning `json:"warnings"`
 }
 
 type rowJSON struct {
-	// Outcome is null in the row of hangs.
+	// Outcome is null in a row of hangs.
 	Outcome outcomeJSON `json:"outcome"`
 	Hang    string      `json:"hang,omitempty"`
 	Count   int         `json:"count"`
@@ -26,15 +32,17 @@ type rowJSON struct {
 	Allowed *bool `json:"allowed"`
 }
 
-func newTrialsJSON(runtime string, t *trial.Table, evidence string) trialsJSON {
-	j := trialsJSON{t.Scenario.Name, t.VM, runtime, t.Verdict, t.Trials, []rowJSON{}, t.Illegal, t.Finding, evidence}
+func rowsOf(t *trial.Table) iter.Seq[rowJSON] {
 	observables := t.Scenario.Observables()
-	for _, row := range t.Rows {
-		r := rowJSON{Hang: row.Hang, Count: row.Count, Allowed: decided(row.Model)}
-		if row.Hang == "" {
-			r.Outcome = newOutcomeJSON(observables, row.Outcome)
+	return func(yield func(rowJSON) bool) {
+		for _, row := range t.Rows {
+			r := rowJSON{Hang: row.Hang, Count: row.Count, Allowed: decided(row.Model)}
+			if row.Hang == "" {
+				r.Outcome = newOutcomeJSON(observables, row.Outcome)
+			}
+			if !yield(r) {
+				return
+			}
 		}
-		j.Outcomes = append(j.Outcomes, r)
 	}
-	return j
 }

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
-	"example.com/threadlife/internal/wholefile"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
@@ -64,20 +61,4 @@ func (a *app) printSurvey(r printer, verdict spec.Verdict) error {
 		a.tell("threadlife: incomplete: a search was cut short")
 	}
 	return r.WriteJSON(a.out)
-}
-
-// makeFolder makes the folder of --save, if there is one, before the work that fills it.
-func makeFolder(folder string) error {
-	if folder == "" {
-		return nil
-	}
-	return os.MkdirAll(folder, 0o777)
-}
-
-// saveIn writes a file in the folder of --save, if there is one.
-func saveIn(folder, name string, fill func(io.Writer) error) error {
-	if folder == "" {
-		return nil
-	}
-	return wholefile.Write(filepath.Join(folder, name), fill)
 }

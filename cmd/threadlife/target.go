@@ -63,7 +63,8 @@ func (t *target) flags(c *cobra.Command, defaultVMs string) {
 }
 
 // loadAll reads every scenario before any is checked, so that bad input costs no time.
-func loadAll(names []string) (all []*spec.Scenario, err error) {
+func (a *app) loadAll(names []string) (all []*spec.Scenario, err error) {
+	a.inputs = append(a.inputs, names...)
 	all = make([]*spec.Scenario, len(names))
 	for i, name := range names {
 		if all[i], err = scenarios.Load(name); err != nil {

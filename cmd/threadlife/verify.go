@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -11,7 +14,7 @@ import (
 
 	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/report"
-	"example.com/threadlife/internal/wholefile"
+	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/spec/contract"
 )
@@ -21,17 +24,20 @@ const maxListed = 10
 
 type verifier struct {
 	*app
+	budgets
 	contract, html string
 }
 
 type verdictJSON struct {
-	History   string        `json:"history"`
-	VM        spec.VM       `json:"vm"`
-	Contract  string        `json:"contract"`
-	Verdict   spec.Verdict  `json:"verdict"`
-	Calls     int           `json:"calls"`
-	Findings  []findingJSON `json:"findings"`
-	Undecided []string      `json:"undecided,omitempty"`
+	History   string         `json:"history"`
+	VM        spec.VM        `json:"vm"`
+	Contract  string         `json:"contract"`
+	Verdict   spec.Verdict   `json:"verdict"`
+	Calls     int            `json:"calls"`
+	Findings  []findingJSON  `json:"findings"`
+	Undecided []string       `json:"undecided,omitempty"`
+	Stopped   string         `json:"stopped,omitempty"`
+	Warnings  []spec.Warning `json:"warnings"`
 }
 
 type findingJSON struct {
@@ -54,6 +60,8 @@ func verifyCommand(a *app) *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error { return v.run(c.Context(), args) },
 	}
 	a.jsonFlag(c)
+	a.strictFlag(c)
+	v.budgetFlags(c)
 	c.Flags().StringVar(&v.contract, "contract", string(contract.Phases), "`NAME`: phases, which real JVMs keep, or atomic, which they refute")
 	c.Flags().StringVar(&v.html, "html", "", "write porcupine's picture to `FILE`")
 	return c
@@ -64,15 +72,21 @@ func (v *verifier) run(ctx context.Context, files []string) error {
 	if name != contract.Phases && name != contract.Atomic {
 		return fmt.Errorf("--contract takes phases or atomic, not %q", name)
 	}
+	limited, cancel, err := v.startClock(ctx)
+	if err != nil {
+		return err
+	}
+	defer cancel()
+	v.inputs = files
+	if err := v.checkOutputs(output{v.html, aPage}); err != nil {
+		return err
+	}
+	// Nearly all that is allocated stays in use, so by default the heap would be twice what is needed.
+	defer debug.SetGCPercent(debug.SetGCPercent(30))
 	var results []*linear.Result
 	for _, file := range files {
-		h, err := readFile(file, spec.ReadHistory)
+		r, err := v.judgeOne(limited, file)
 		if err != nil {
-			return err
-		}
-		r := linear.Check(ctx, h, linear.Options{Contract: name})
-		v.judge(r.Verdict)
-		if err := v.print(file, h, r); err != nil {
 			return err
 		}
 		if v.html != "" {
@@ -82,28 +96,83 @@ func (v *verifier) run(ctx context.Context, files []string) error {
 	if v.html == "" {
 		return nil
 	}
-	return wholefile.Write(v.html, func(w io.Writer) error { return linear.Picture(ctx, w, results...) })
+	return v.writePage(ctx, v.html, &v.budgets, func(w io.Writer) error { return linear.Picture(limited, w, results...) })
 }
 
-func (v *verifier) print(file string, h *spec.History, r *linear.Result) error {
+// judgeOne reads a history, judges it and prints the verdict.
+func (v *verifier) judgeOne(ctx context.Context, file string) (*linear.Result, error) {
+	if _, err := os.Stat(file); err != nil {
+		return nil, err
+	}
+	ctx, stop := budget.Memory(ctx, v.memory)
+	defer stop()
+	// Reading from a pipe can take for ever, and so it is not waited for either.
+	h, err := budget.Await(ctx, func() (*spec.History, error) {
+		return readFile(file, func(file string, r io.Reader) (*spec.History, error) {
+			return spec.ReadHistory(file, stoppable{ctx, r})
+		})
+	})
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	r, err := budget.AwaitStopping(ctx, func() (*linear.Result, error) {
+		return linear.Check(ctx, h, linear.Options{Contract: contract.Name(v.contract)}), nil
+	})
+	if err != nil {
+		r = &linear.Result{Verdict: spec.Incomplete}
+	}
+	spent := ""
+	if ctx.Err() != nil && (err != nil || len(r.Undecided) > 0) {
+		spent = budget.Spent(ctx)
+	}
+	v.judge(r.Verdict)
+	return r, v.print(file, cmp.Or(h, &spec.History{}), r, spent)
+}
+
+// stoppable is a reader that fails once its context has ended.
+type stoppable struct {
+	ctx    context.Context
+	reader io.Reader
+}
+
+func (s stoppable) Read(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.reader.Read(p)
+}
+
+func (v *verifier) print(file string, h *spec.History, r *linear.Result, spent string) error {
+	warnings := v.heed(h.Warnings)
 	if v.json {
-		j := verdictJSON{file, h.VM, v.contract, r.Verdict, len(h.Records), []findingJSON{}, r.Undecided}
+		j := verdictJSON{file, h.VM, v.contract, r.Verdict, len(h.Records), []findingJSON{}, r.Undecided, spent, warnings}
 		for _, f := range r.Findings {
 			j.Findings = append(j.Findings, findingJSON{f.Thread, f.Record.Actor, f.Record.Op, f.Record.Result, f.Record.Line, f.Needs})
 		}
 		return printJSON(v.app, j)
 	}
+	if h.VM == "" {
+		fmt.Fprintf(v.out, "%s: incomplete: it ran out of %s before the file was read\n", file, spent)
+		return nil
+	}
 	word := map[spec.Verdict]string{spec.Pass: "legal", spec.Fail: "ILLEGAL", spec.Incomplete: "incomplete"}[r.Verdict]
 	fmt.Fprintf(v.out, "%s: %s (%s calls, %s, contract %s)\n", file, word, humanize.Comma(int64(len(h.Records))), h.VM, v.contract)
+	report.Warnings(v.out, file, warnings)
 	for _, f := range r.Findings[:min(len(r.Findings), maxListed)] {
 		fmt.Fprintln(v.out, f)
 	}
 	if more := len(r.Findings) - maxListed; more > 0 {
 		fmt.Fprintf(v.out, "and %d more, which --json lists\n", more)
 	}
+	why := "they have too many calls at once that change them"
+	if spent != "" {
+		why = "the check ran out of " + spent
+	}
 	if n := len(r.Undecided); n > 0 {
-		report.Paragraph(v.out, "", fmt.Sprintf("%d of %d threads and monitors are undecided, as the check was interrupted or they have too many "+
-			"calls, or too many at once: %s", n, r.Parts, strings.Join(r.Undecided[:min(n, maxListed)], ", ")))
+		report.Paragraph(v.out, "", fmt.Sprintf("%d of %d threads and monitors are undecided, as %s: %s",
+			n, r.Parts, why, strings.Join(r.Undecided[:min(n, maxListed)], ", ")))
+	} else if spent != "" {
+		fmt.Fprintf(v.out, "Nothing is decided, as %s.\n", why)
 	}
 	return nil
 }

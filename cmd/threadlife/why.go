@@ -29,7 +29,7 @@ smallest scenario that then goes wrong. STEP is a step, or an operation such as 
 			if options.MaxStates < 0 {
 				return errNegativeStates
 			}
-			if options.Scenarios, err = loadAll(names); err != nil {
+			if options.Scenarios, err = a.loadAll(names); err != nil {
 				return err
 			}
 			if len(args) > 0 {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/check/windows"
-	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -28,13 +27,14 @@ call against each way for a thread to live.`,
   threadlife windows attach-restart --save witnesses
   threadlife replay witnesses/hotspot8-01-attach-set-eetop.schedule`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) (err error) {
+		RunE: func(c *cobra.Command, args []string) error {
 			vm := spec.HotSpot8
-			if len(args) > 0 {
-				if options.Scenario, err = scenarios.Load(args[0]); err != nil {
-					return err
-				}
-				vm = options.Scenario.VMs[0]
+			given, err := a.loadAll(args)
+			if err != nil {
+				return err
+			}
+			if len(given) > 0 {
+				options.Scenario, vm = given[0], given[0].VMs[0]
 			}
 			if options.MaxStates < 0 {
 				return errNegativeStates
@@ -42,22 +42,24 @@ call against each way for a thread to live.`,
 			if err := makeFolder(save); err != nil {
 				return err
 			}
-			saved := 0
+			saved, replayable := 0, 0
 			err = on.each(a, []spec.VM{vm}, func(p *sm.Protocol) (printer, spec.Verdict, error) {
 				r, err := windows.Find(c.Context(), p, options)
 				if err != nil {
 					return nil, "", err
 				}
 				for _, w := range r.Witnesses() {
-					if err := saveIn(save, w.Name+".schedule", w.Schedule.Write); err != nil {
-						return nil, "", err
+					if !a.saveIn(save, w.Name+".schedule", aSchedule, w.Schedule.Write) {
+						continue
 					}
-					saved++
+					if saved++; routeOf(w.Schedule) == onImpl {
+						replayable++
+					}
 				}
 				return r, r.Verdict, nil
 			})
 			if err == nil && save != "" {
-				a.tell(fmt.Sprintf("Witnesses for \"threadlife replay\": %d in %s", saved, shellescape.Quote(save)))
+				a.tell(fmt.Sprintf("Witnesses: %d in %s. \"threadlife replay\" can force %d of them on real threads.", saved, shellescape.Quote(save), replayable))
 			}
 			return err
 		},

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/check/warn"
 	"example.com/threadlife/internal/web/board"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -44,7 +45,8 @@ type result struct {
 	// Unlisted counts the outcomes that were left out.
 	Unlisted int `json:"unlisted"`
 	// Partial says that an outcome which is not listed may still be possible.
-	Partial bool `json:"partial"`
+	Partial  bool           `json:"partial"`
+	Warnings []spec.Warning `json:"warnings"`
 }
 
 type finding struct {
@@ -83,6 +85,9 @@ func Explore(w io.Writer, results []*search.Result) error {
 		if err != nil {
 			return fmt.Errorf("%s on %s: %w", s.Name, r.Machine.Protocol().Name(), err)
 		}
+		built.Warnings = append([]spec.Warning{}, warn.Search(r, slices.DeleteFunc(slices.Clone(results), func(other *search.Result) bool {
+			return other.Machine.Scenario() != s
+		}))...)
 		room -= len(built.Board.Edges)
 		i := slices.IndexFunc(reports, func(old *report) bool { return old.Name == s.Name && old.Source == s.Source })
 		if i < 0 {
@@ -103,9 +108,8 @@ func newReport(s *spec.Scenario) *report {
 
 func buildResult(r *search.Result, limit int) (_ *result, err error) {
 	built := &result{Verdict: r.Verdict, States: r.States, Stopped: r.Stopped, Findings: findings(r), Outcomes: outcomes(r)}
-	built.Unlisted = len(r.Outcomes) - len(built.Outcomes)
-	built.Partial = built.Unlisted > 0 || r.Stopped != "" ||
-		slices.ContainsFunc(r.Violations, func(v search.Violation) bool { return !v.AtRest && v.Name != spec.Progress })
+	built.Unlisted = r.Unlisted + len(r.Outcomes) - len(built.Outcomes)
+	built.Partial = built.Unlisted > 0 || r.Partial
 	var runs []*run
 	for _, f := range built.Findings {
 		runs = append(runs, &f.run)

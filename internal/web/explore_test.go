@@ -69,6 +69,14 @@ func TestExploreNeedsASearch(t *testing.T) {
 	}
 }
 
+func TestReportShowsItsWarnings(t *testing.T) {
+	s := parse(t, "stop", "thread t { }\nactor a { t.start(); t.stop() }")
+	p := openReport(t, searched(t, s, spec.HotSpot17), searched(t, s, spec.HotSpot21))
+	if got := p.text(".warning"); !strings.Contains(got, "Warning on hotspot21, line 2: t.stop() can throw") {
+		t.Errorf("the page says %q", got)
+	}
+}
+
 func TestReportShowsOutcomesAndTheCounterexample(t *testing.T) {
 	early, attach := scenarios.Must("interrupt-before-start"), scenarios.Must("attach-restart")
 	p := openReport(t, searched(t, early, spec.HotSpot8), searched(t, early, spec.HotSpot17),

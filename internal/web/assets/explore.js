@@ -10,16 +10,31 @@ class ReportPage {
       h("main", {},
         h("section.summary", {},
           h("h1", {}, report.name), h("p", { id: "description" }, report.description),
+          this.drawWarnings(),
           h("details", {}, h("summary", {}, "The scenario"), h("pre", { id: "source" }, report.source)),
           h(".scroll", {}, this.drawTable())),
         this.stage,
-        h("p.legend", {}, "A ? means that runs were cut short, by a budget or a broken invariant. Memory is sequentially consistent. A pass speaks of this scenario only.")));
+        h("p.legend", {}, "A ? means that runs were cut short, by a budget or a broken invariant. Memory is sequentially consistent. A pass speaks of this scenario only, with spurious wake-ups off unless it declares them.")));
     const suits = (run) => run.route && (!edges || String(run.route) === String(edges.map((edge) => edge.id)));
     const finding = search.findings.find(suits);
     const outcome = search.outcomes.find(suits);
     if (finding) this.openFinding(search, finding);
     else if (outcome) this.openOutcome(search, outcome);
     else this.open(search, "Your own run", edges ?? []);
+  }
+
+  // A warning that only some VMs give says which.
+  drawWarnings() {
+    const { searches } = this.report;
+    const vms = new Map();
+    for (const { warnings, board } of searches) {
+      for (const { line, text } of warnings) {
+        const words = `line ${line}: ${text}`;
+        vms.set(words, [...(vms.get(words) ?? []), board.vm]);
+      }
+    }
+    return [...vms].map(([words, on]) =>
+      h("p.notice.warning", {}, h("strong", {}, "Warning"), on.length < searches.length ? ` on ${on.join(", ")}, ` : ", ", words));
   }
 
   drawTable() {
