@@ -15,6 +15,7 @@ import (
 	"example.com/threadlife/check/run"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/check/trial"
+	"example.com/threadlife/check/warn"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/vms"
@@ -81,7 +82,7 @@ func judge(t *testing.T, s *spec.Scenario, vm spec.VM, factory run.Factory, tria
 }
 
 // Scenario explores a scenario file, or a built-in scenario, on each VM that it names. The test
-// fails, with the counterexample, unless every claim and invariant is shown to hold.
+// fails, with the counterexample, unless every claim and invariant is shown to hold. Warnings are logged.
 func Scenario(t testing.TB, file string) {
 	t.Helper()
 	s, err := scenarios.Load(file)
@@ -89,17 +90,21 @@ func Scenario(t testing.TB, file string) {
 		t.Error(err)
 		return
 	}
+	var results []*search.Result
 	for _, vm := range s.VMs {
 		m, err := vms.Compile(s, vm)
 		if err != nil {
 			t.Error(err)
 			return
 		}
-		if result := search.Explore(t.Context(), m, search.Options{}); result.Verdict != spec.Pass {
-			var text strings.Builder
-			report.Result(&text, result)
-			t.Error("\n" + text.String())
-			return
-		}
+		results = append(results, search.Explore(t.Context(), m, search.Options{}))
+	}
+	var text strings.Builder
+	report.Result(&text, results...)
+	switch {
+	case slices.ContainsFunc(results, func(r *search.Result) bool { return r.Verdict != spec.Pass }):
+		t.Error("\n" + text.String())
+	case slices.ContainsFunc(results, func(r *search.Result) bool { return len(warn.Search(r, results)) > 0 }):
+		t.Log("\n" + text.String())
 	}
 }

@@ -36,10 +36,19 @@ func TestImpl(t *testing.T) {
 // spy keeps a test's errors to itself.
 type spy struct {
 	testing.TB
-	errors string
+	errors, logs string
 }
 
 func (s *spy) Error(args ...any) { s.errors += fmt.Sprint(args...) }
+
+func (s *spy) Log(args ...any) { s.logs += fmt.Sprint(args...) }
+
+func TestScenarioLogsItsWarnings(t *testing.T) {
+	s := &spy{TB: t}
+	if checktest.Scenario(s, "../warn/testdata/wrong-exception.threads"); s.errors != "" || !strings.Contains(s.logs, "warning: vacuous-claim") {
+		t.Errorf("it failed with %q, and logged %q", s.errors, s.logs)
+	}
+}
 
 func TestScenario(t *testing.T) {
 	const program = "thread t { }\nactor a { t.start(); alive = t.isAlive() }\n"

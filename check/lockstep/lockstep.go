@@ -69,19 +69,44 @@ func (r *replay) follow(ctx context.Context, moves []sm.Move, cycleAt int) (err 
 		r.Parted = "at the start, " + difference
 		return nil
 	}
-	var cycleBegan view
-	for i, move := range moves {
-		if i == cycleAt {
-			cycleBegan = r.seen
+	cycleAt = min(cycleAt, len(moves))
+	if more, err := r.takeAll(ctx, moves[:cycleAt]); !more || cycleAt == len(moves) {
+		return err
+	}
+	// The first lap may set what the model leaves out, such as a permit that nobody uses.
+	for lap, cycle := 1, moves[cycleAt:]; lap <= 2; lap++ {
+		began := r.seen
+		more, err := r.takeAll(ctx, cycle)
+		if r.Followed = min(r.Followed, len(moves)); more && maps.Equal(began, r.seen) {
+			r.breaks(spec.Progress, fmt.Sprintf("after a cycle of %d steps, every thread and field is as it was", len(cycle)))
 		}
-		if err = r.take(ctx, move); err != nil || r.Parted != "" || len(r.Broken) > 0 {
+		if !more || len(r.Broken) > 0 || !r.canRepeat(cycle) {
 			return err
 		}
 	}
-	if cycleBegan != nil && maps.Equal(cycleBegan, r.seen) {
-		r.breaks(spec.Progress, fmt.Sprintf("after a cycle of %d steps, every thread and field is as it was", len(moves)-cycleAt))
-	}
 	return nil
+}
+
+func (r *replay) canRepeat(cycle []sm.Move) bool {
+	state := r.state
+	for _, move := range cycle {
+		again, ok := r.model.Take(state, move.Turn)
+		if !ok {
+			return false
+		}
+		state = again.Next
+	}
+	return true
+}
+
+// takeAll reports whether the replay can go on after the moves.
+func (r *replay) takeAll(ctx context.Context, moves []sm.Move) (more bool, err error) {
+	for _, move := range moves {
+		if err = r.take(ctx, move); err != nil || r.Parted != "" || len(r.Broken) > 0 {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 func (r *replay) take(ctx context.Context, move sm.Move) (err error) {

@@ -78,6 +78,8 @@ func (r *role) enterBlock() (leave func()) {
 // place says where the thread is, for a hang to be compared with the model's.
 func (r *role) place() spec.Call {
 	switch call, _ := r.calling.Load().(spec.Call); {
+	case call.Op == spec.OpRun: // it is inside the block that run() calls
+		return hang.InOwnCode
 	case r.blocks.Load() > 0:
 		return call
 	case r.ran.Load():

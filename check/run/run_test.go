@@ -86,6 +86,7 @@ var hangs = map[string]struct{ text, want string }{
 	"suspended":      {"thread t { t.suspend() }\nactor a { t.start(); t.join() }", "a is blocked in t.join(); t is blocked"},
 	"idle loop":      {"var x = false\nactor a { while (!x) { } }", "a keeps running"},
 	"loop of calls":  {"lock m\nactor a { while (true) { synchronized (m) { Thread.yield() } } }", "a keeps running"},
+	"loop in run":    {"thread t { while (true) { } }\nactor a { t.run() }", "a keeps running"},
 	"never new":      {"thread t { }\nthread u { new t }\nactor a { t.start() }", "a keeps running"},
 	"no end":         {"thread t { LockSupport.park() }\nactor a { t.start(); destroyJavaVM() }", "a is blocked in destroyJavaVM(); t is blocked in LockSupport.park()"},
 	"vain unparks":   {"thread t { t.join() }\nactor a { t.start(); while (true) { LockSupport.unpark(t) } }", "a keeps running; t is blocked in t.join()"},

@@ -46,6 +46,7 @@ func TestExitCodes(t *testing.T) {
 		"slip.threads":     "var done = false\nactor a { dome = true }\nnever done\n",
 		"virtual.threads":  "vms hotspot21\nvirtual thread t { }\nactor a { r = t.start() }\nnever r == ok\n",
 		"cut.threads":      "vms hotspot8, jamvm-openjdk\nattached t via jvmti { }\nactor a { r = t.start(); x = 1 }\n",
+		"laps.threads":     "vms hotspot8\nactor a { while (true) { b.interrupt() } }\nactor b { }\n",
 		"stale.schedule":   "threadlife-schedule 1\nvm hotspot17\nwitness possible x == 1\n| var x = 0\n| actor a { x = 2 }\n| possible x == 1\nstep a code.assign\nend\n",
 		"no-calls.jsonl":   `{"format":"threadlife-history","version":1,"vm":"hotspot25"}`,
 	})
@@ -91,6 +92,8 @@ func TestExitCodes(t *testing.T) {
 		{"replay claim.schedule", 1, `the claim "never r == ok" fails`},
 		{"explore alive-but-new --save witness.schedule", 0, "PASS"},
 		{"replay witness.schedule", 0, "reproduced"},
+		{"explore laps.threads --save laps.schedule", 1, "threadlife replay laps.schedule"},
+		{"replay laps.schedule", 1, "reproduced: progress is broken"},
 		{"replay stale.schedule", 3, `does not show its witness "possible x == 1"`},
 		{"explore virtual.threads", 1, `replay found.schedule --java "$JAVA_HOME"`},
 		{"explore fails.threads --max-states 500", 1, "--max-states 500 \\"},
