@@ -82,7 +82,7 @@ func judge(ctx context.Context, part contract.Part) (spec.Verdict, Finding) {
 	verdict, finding := judgeBySweep(ctx, part)
 	// Porcupine goes depth first, and so may still find an order where too many changes overlap for a sweep.
 	if verdict == spec.Incomplete && len(part.Points) <= maxPoints {
-		verdict = judgeByPorcupine(ctx, part, maxSteps)
+		verdict = judgeByPorcupine(ctx, part, maxSteps(part))
 	}
 	return verdict, finding
 }

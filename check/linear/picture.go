@@ -25,7 +25,7 @@ func Picture(ctx context.Context, w io.Writer, results ...*Result) error {
 			if len(part.Points) > maxDrawnPoints {
 				return fmt.Errorf("%s has more than %d calls, too many to draw", part.Name, maxDrawnPoints)
 			}
-			if judgeByPorcupine(ctx, part, maxSteps) == spec.Incomplete {
+			if judgeByPorcupine(ctx, part, maxSteps(part)) == spec.Incomplete {
 				continue
 			}
 			ops := operations(part)

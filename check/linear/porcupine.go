@@ -14,8 +14,14 @@ const (
 	// A part that needs more than this goes to a sweep.
 	quickPoints, quickSteps = 2_000, 50_000
 	// This is the most that it is given, as a last resort or for a picture.
-	maxPoints, maxSteps = 100_000, 4_000_000
+	maxPoints = 100_000
 )
+
+// maxSteps is fewer for a long part, since each step may keep a byte or so for every point.
+func maxSteps(part contract.Part) int {
+	const most, bytes = 4_000_000, 1 << 30
+	return min(most, max(2*len(part.Points), bytes/len(part.Points)))
+}
 
 // judgeByPorcupine gives up after so many steps.
 func judgeByPorcupine(ctx context.Context, part contract.Part, steps int) spec.Verdict {
