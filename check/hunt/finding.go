@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/check/search"
@@ -79,12 +80,9 @@ func (f *Finding) describeViolation(p *sm.Protocol, maxStates int64) {
 	m, _ := sm.Compile(p, f.Scenario) // it has compiled before
 	r := search.Explore(context.Background(), m, search.Options{Workers: 1, MaxStates: maxStates})
 	moves, _ := m.Follow(r.Violation(f.Invariant).Trace.Steps)
-	end := m.Initial()
-	if len(moves) > 0 {
-		last := moves[len(moves)-1]
-		if end = last.Next; slices.Contains(last.Breaks, f.Invariant) {
-			f.Details = append(f.Details, fmt.Sprintf("%s breaks it at %s.", last.Actor, last.Step))
-		}
+	end := final.State(m, moves)
+	if last := len(moves) - 1; last >= 0 && slices.Contains(moves[last].Breaks, f.Invariant) {
+		f.Details = append(f.Details, fmt.Sprintf("%s breaks it at %s.", moves[last].Actor, moves[last].Step))
 	}
 	for _, t := range f.Scenario.Threads {
 		if at := m.Position(end, t.Name); f.Invariant == spec.Progress && at.WaitsFor != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/spec"
@@ -134,10 +135,7 @@ func (f *forcing) unmutated() (*sm.Machine, []sm.Move, error) {
 	if f.shared == len(theirs) {
 		return m, moves, nil
 	}
-	state, turn := m.Initial(), theirs[f.shared].Turn
-	if len(moves) > 0 {
-		state = moves[len(moves)-1].Next
-	}
+	state, turn := final.State(m, moves), theirs[f.shared].Turn
 	f.diverges = fmt.Sprintf("step %d (%s) needs the mutation %v, and a real JVM has none: there %s %s",
 		f.shared+1, turn, s.Mutations, turn.Actor, m.Position(state, turn.Actor))
 	for returned := false; !returned && len(moves) < f.shared+100; {
@@ -197,14 +195,13 @@ func (f *forcing) judge(r *run) (_ *schedule.Replay, reproduced bool) {
 	if f.code.exits && r.parted == "" && r.passed < len(f.holds)-1 {
 		r.partedAt, r.parted = r.passed, "the VM exited first"
 	}
-	fate := f.m.Fate(f.end)
 	if last := len(f.holds) - 1; r.parted != "" && r.partedAt < last {
 		h := f.holds[r.partedAt]
 		for _, s := range f.order[slices.Index(f.order, h.step):] {
 			result.Followed = min(result.Followed, s.number)
 		}
 		result.Parted = fmt.Sprintf("at step %d (%s), %s", h.number+1, h.Turn, r.parted)
-	} else if r.parted != "" && (fate == sm.Exited || !f.code.exits) {
+	} else if r.parted != "" && (f.m.Fate(f.end) == sm.Exited || !f.code.exits) {
 		result.Parted = "after the last step, " + r.parted
 	}
 	for _, s := range f.order {
@@ -214,7 +211,7 @@ func (f *forcing) judge(r *run) (_ *schedule.Replay, reproduced bool) {
 		}
 	}
 
-	reproduced = result.Parted == "" && (fate != sm.AtRest && fate != sm.Exited || slices.Equal(r.Outcome, f.m.Outcome(f.end)))
+	reproduced = result.Parted == "" && (!final.HasOutcome(f.m, f.end) || slices.Equal(r.Outcome, f.m.Outcome(f.end)))
 	for _, name := range f.m.Broken(f.end) {
 		reproduced = reproduced && slices.Contains(result.Broken, name)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 )
 
 // violations writes the known or the unexpected violations, and reports whether there were any.
@@ -41,14 +41,13 @@ func narrowing(r *search.Result, v search.Violation) string {
 	}
 	m := r.Machine
 	moves, _ := m.Follow(v.Trace.Steps) // the search has made these moves
-	last := append([]sm.Move{{Next: m.Initial()}}, moves...)[len(moves)]
 	var places []string
-	for _, t := range m.Scenario().Threads {
-		if at := m.Position(last.Next, t.Name); v.Name == spec.Progress && at.Step != "" && !at.Idle {
-			places = append(places, t.Name+" "+string(at.Step))
-		} else if v.Name != spec.Progress && t.Name == last.Actor {
-			places = append(places, t.Name+" "+string(last.Step))
+	if end := final.State(m, moves); v.Name == spec.Progress {
+		for _, t := range final.Unfinished(m, end) {
+			places = append(places, t.Name+" "+string(m.Position(end, t.Name).Step))
 		}
+	} else if last := len(moves) - 1; last >= 0 {
+		places = append(places, moves[last].Actor+" "+string(moves[last].Step))
 	}
 	return fmt.Sprintf(`To excuse only this one, write "violates %s at %s".`, v.Name, strings.Join(places, ", "))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -63,7 +64,7 @@ func newRun(m *sm.Machine, moves []sm.Move) run {
 
 func (r run) end() sm.State { return r.states[len(r.moves)] }
 
-func (r run) ends() bool { return r.Fate(r.end()) == sm.AtRest || r.Fate(r.end()) == sm.Exited }
+func (r run) ends() bool { return final.HasOutcome(r.Machine, r.end()) }
 
 // decides reports whether the run settles a claim of one of these kinds. The scenario need not make it.
 func (r run) decides(text string, kinds ...spec.ClaimKind) bool {

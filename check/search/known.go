@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -67,15 +68,11 @@ func (s *searcher[S]) fitsEnd(claim int, end []sm.State) bool {
 // hangsAt reports whether the threads that have not ended are just those that have places, and
 // each is at one of its places in some state of the hang.
 func hangsAt(m *sm.Machine, hang []sm.State, places map[string][]spec.StepName) bool {
-	for _, t := range m.Scenario().Threads {
-		at := m.Position(hang[0], t.Name)
-		rests, steps := at.Step == "" || at.Idle, places[t.Name]
-		if rests != (steps == nil) {
-			return false
-		}
-		if !rests && !slices.ContainsFunc(hang, func(s sm.State) bool { return slices.Contains(steps, m.Position(s, t.Name).Step) }) {
+	left := final.Unfinished(m, hang[0])
+	for _, t := range left {
+		if !slices.ContainsFunc(hang, func(s sm.State) bool { return slices.Contains(places[t.Name], m.Position(s, t.Name).Step) }) {
 			return false
 		}
 	}
-	return true
+	return len(left) == len(places)
 }

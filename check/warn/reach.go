@@ -3,9 +3,9 @@ package warn
 import (
 	"slices"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 )
 
 // position identifies a statement as it was written. The parts that the parser splits it into share one.
@@ -123,17 +123,13 @@ func (w *warner) checkDaemons(r *search.Result) {
 		return
 	}
 	moves, _ := m.Follow(v.Trace.Steps) // the search has made these moves
-	end := append([]sm.Move{{Next: m.Initial()}}, moves...)[len(moves)].Next
-	var first *spec.Thread
-	for _, t := range slices.Backward(w.Threads) {
-		if at := m.Position(end, t.Name); at.Step == "" || at.Idle {
-			continue
-		}
+	end := final.State(m, moves)
+	left := final.Unfinished(m, end)
+	for _, t := range left {
 		if daemon, err := m.Ask(t.Name, "t.daemon"); err != nil || daemon(end) != spec.True {
 			return
 		}
-		first = t
 	}
-	w.warn(daemonHang, first.Line, "Only daemon threads, such as %s, are left in this hang, and a JVM would exit without them. "+
-		"destroyJavaVM() is missing: end an actor with it.", first.Name)
+	w.warn(daemonHang, left[0].Line, "Only daemon threads, such as %s, are left in this hang, and a JVM would exit without them. "+
+		"destroyJavaVM() is missing: end an actor with it.", left[0].Name)
 }

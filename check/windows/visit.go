@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -81,10 +82,7 @@ func (v visit) tryWithout(e *edge) {
 		return
 	}
 	moves, err := m.Follow(slices.DeleteFunc(e.from.run(), func(t sm.Turn) bool { return t.Step == e.step }))
-	state := m.Initial()
-	if len(moves) > 0 {
-		state = moves[len(moves)-1].Next
-	}
+	state := final.State(m, moves)
 	if err != nil || m.Position(state, e.actor).Step == e.to.at(e.actor).step {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -40,10 +41,7 @@ func NewSet(m *sm.Machine) *Set {
 // Add notes the state of a deadlock, or the states of a livelock.
 func (s *Set) Add(states []sm.State) {
 	hang := map[string]map[spec.Call]bool{}
-	for _, t := range s.m.Scenario().Threads {
-		if at := s.m.Position(states[0], t.Name); at.Step == "" || at.Idle {
-			continue
-		}
+	for _, t := range final.Unfinished(s.m, states[0]) {
 		hang[t.Name] = map[spec.Call]bool{}
 		for _, state := range states {
 			for _, place := range s.places(t, state) {
