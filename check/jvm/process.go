@@ -128,8 +128,11 @@ func (l *launch) read(events *os.File, answers io.Writer, take func(*run) bool) 
 			return begun, told, err
 		}
 		if places, asks := strings.CutPrefix(line, "ask"); asks {
-			// If the JVM has ended meanwhile, the end of the events says so.
-			fmt.Fprint(answers, map[bool]string{true: "y", false: "n"}[l.hangs.Allows(l.code.places(strings.Fields(places)))])
+			answer := "n"
+			if l.hangs.Allows(l.code.places(strings.Fields(places))) {
+				answer = "y"
+			}
+			fmt.Fprint(answers, answer) // if the JVM has ended meanwhile, the end of the events says so
 			continue
 		}
 		whole, err := begun.event(strings.TrimSuffix(line, "\n"))

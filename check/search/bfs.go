@@ -67,7 +67,8 @@ func explore[S sm.Words](ctx context.Context, m *sm.Machine, options Options) *R
 	s.packed, s.findings = make([]*sm.Packed[S], s.Workers), newFindings(m)
 	var err error
 	if s.reduced, err = budget.Await(ctx, func() (*sm.Machine, error) {
-		if m.MayLoop(); options.NoReduce {
+		m.MayLoop() // its first call can be slow, and so is made where a budget can end it
+		if options.NoReduce {
 			return m, nil
 		}
 		return m.Reduced(), nil

@@ -20,6 +20,19 @@ const (
 // fault is a declared fault, in the two words that follow "fault".
 type fault struct{ kind, thread string }
 
+func faultsOf(t *spec.Thread) (declared []fault) {
+	if t.CreateFault {
+		declared = append(declared, fault{"create", t.Name})
+	}
+	if t.AttachFault {
+		declared = append(declared, fault{"attach", t.Name})
+	}
+	if t.SpuriousFault {
+		declared = append(declared, fault{"spurious", t.Name})
+	}
+	return declared
+}
+
 // noteFaults marks the faults that a trial shows to have happened.
 func (j *judge) noteFaults(t Trial) {
 	for _, thread := range t.Woken {
@@ -74,8 +87,8 @@ func (j *judge) warnings() []spec.Warning {
 		add(programHung, 0, "The program hung in %s.%s", share(n), advice)
 	}
 	for _, t := range j.Scenario.Threads {
-		for i, declared := range []bool{t.CreateFault, t.AttachFault, t.SpuriousFault} {
-			if f := (fault{[]string{"create", "attach", "spurious"}[i], t.Name}); declared && !j.fired[f] {
+		for _, f := range faultsOf(t) {
+			if !j.fired[f] {
 				add(faultUnfired, t.Line, "\"fault %s %s\" never fired, as far as the trials show, so they say nothing about it. "+
 					"Run more trials, or replay a schedule that has it.", f.kind, f.thread)
 			}
@@ -90,7 +103,7 @@ func (j *judge) warnings() []spec.Warning {
 
 func (j *judge) count(counts func(Row) bool) (trials int) {
 	for _, row := range j.Rows {
-		if row.Count > 0 && counts(row) {
+		if counts(row) {
 			trials += row.Count
 		}
 	}

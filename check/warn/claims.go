@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
 )
@@ -127,14 +129,7 @@ func spell(values []spec.Value) string {
 	for _, n := range ints {
 		words = append(words, string(spec.Int(n)))
 	}
-	return either(words)
-}
-
-func either(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " or " + words[last]
-	}
-	return strings.Join(words, "")
+	return english.WordSeries(words, "or")
 }
 
 // checkClaimsApply warns of a claim whose "on" names none of the VMs searched.

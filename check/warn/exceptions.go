@@ -3,6 +3,8 @@ package warn
 import (
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -19,7 +21,7 @@ func (w *warner) checkExceptions(r *search.Result) {
 	for st, thrown := range ignored {
 		slices.Sort(thrown)
 		w.warn(ignoredException, st.Line, "%s can throw %s. Java would leave the block there, but a scenario goes on. "+
-			"Keep the result, as in \"r = %[1]s\", or write \"try %[1]s\" if going on is meant.", st.Call, either(slices.Compact(thrown)))
+			"Keep the result, as in \"r = %[1]s\", or write \"try %[1]s\" if going on is meant.", st.Call, english.WordSeries(slices.Compact(thrown), "or"))
 	}
 	for _, b := range w.blocks() {
 		b.Walk(func(st *spec.Statement) {

@@ -52,19 +52,21 @@ func (a *app) heed(warnings []spec.Warning) []spec.Warning {
 	return append([]spec.Warning{}, warnings...)
 }
 
-// printJSON writes one line.
-func printJSON[T any](a *app, value T) error {
-	out := json.NewEncoder(a.out)
-	out.SetEscapeHTML(false)
-	return out.Encode(value)
+// plainJSON encodes && and < as they are, since people read the claims in a report.
+func plainJSON(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
 }
+
+// printJSON writes one line.
+func printJSON[T any](a *app, value T) error { return plainJSON(a.out).Encode(value) }
 
 // printWithOutcomes writes one line: an object, with "outcomes" as its last field. They are encoded
 // one by one, as there may be millions.
 func printWithOutcomes[T, O any](a *app, object T, outcomes iter.Seq[O]) error {
 	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
+	encoder := plainJSON(&text)
 	if err := encoder.Encode(object); err != nil {
 		return err
 	}

@@ -19,17 +19,18 @@ import (
 )
 
 func (e *explorer) print(name string, results []*search.Result, follows bool) error {
-	for _, r := range results {
-		warnings := e.heed(warn.Search(r, results))
-		if !e.json {
-			continue
-		}
-		if err := printWithOutcomes(e.app, newSearchJSON(r, warnings), outcomesOf(r)); err != nil {
-			return err
-		}
-	}
 	if e.json {
+		for _, r := range results {
+			if err := printWithOutcomes(e.app, newSearchJSON(r, e.heed(warn.Search(r, results))), outcomesOf(r)); err != nil {
+				return err
+			}
+		}
 		return nil
+	}
+	if e.strict { // the report finds the warnings that it prints
+		for _, r := range results {
+			e.heed(warn.Search(r, results))
+		}
 	}
 	if follows {
 		fmt.Fprintln(e.out)

@@ -101,6 +101,7 @@ func (v *verifier) run(ctx context.Context, files []string) error {
 
 // judgeOne reads a history, judges it and prints the verdict.
 func (v *verifier) judgeOne(ctx context.Context, file string) (*linear.Result, error) {
+	// A missing file is an error even when there is no time left to open it.
 	if _, err := os.Stat(file); err != nil {
 		return nil, err
 	}
