@@ -78,6 +78,16 @@ func TestEveryBuiltInFitsThePage(t *testing.T) {
 	}
 }
 
+func TestOutcomesAreNamedWhenTheyTookTheMemory(t *testing.T) {
+	r := explore(t, inline(t, "many", "actor a { r = 1 }"), search.Options{})[0]
+	r.Verdict, r.Stopped, r.Partial, r.Unlisted = spec.Incomplete, "memory", true, 19_999
+	var text strings.Builder
+	report.Result(&text, r)
+	if words := strings.Join(strings.Fields(text.String()), " "); !strings.Contains(words, "Its 20,000 outcomes took memory too.") {
+		t.Error(&text)
+	}
+}
+
 func TestTrialsLayout(t *testing.T) {
 	var text strings.Builder
 	report.Trials(&text, "a runtime", &trial.Table{

@@ -154,7 +154,7 @@ func footnotes(w io.Writer, results []*search.Result) {
 	for _, r := range results {
 		if r.Stopped != "" {
 			Paragraph(w, "", fmt.Sprintf("The search on %s is incomplete: it ran out of %s after %s states, %s transitions and %d levels, with %s stored.",
-				vm(r), r.Stopped, humanize.Comma(r.States), humanize.Comma(r.Transitions), r.Depth, humanize.IBytes(r.Memory)))
+				vm(r), r.Stopped, humanize.Comma(r.States), humanize.Comma(r.Transitions), r.Depth, humanize.IBytes(r.Memory))+outcomesNote(r))
 		}
 	}
 	method := "without reduction"
@@ -163,6 +163,14 @@ func footnotes(w io.Writer, results []*search.Result) {
 	}
 	fmt.Fprintf(w, "Searched %s, for this program only. Memory is sequentially consistent.\n", method)
 	Paragraph(w, "", spuriousNote(results[0].Machine.Scenario()))
+}
+
+// outcomesNote explains a search that ran out of memory with few states stored.
+func outcomesNote(r *search.Result) string {
+	if r.Stopped != "memory" || r.Unlisted == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Its %s outcomes took memory too.", humanize.Comma(int64(len(r.Outcomes)+r.Unlisted)))
 }
 
 // spuriousNote says for whom the search left out what Java allows any wait or park to do.
