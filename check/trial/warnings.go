@@ -103,7 +103,8 @@ func (j *judge) warnings() []spec.Warning {
 
 func (j *judge) count(counts func(Row) bool) (trials int) {
 	for _, row := range j.Rows {
-		if counts(row) {
+		// The rows have every outcome of the model too, and there may be millions that no trial showed.
+		if row.Count > 0 && counts(row) {
 			trials += row.Count
 		}
 	}
