@@ -2,7 +2,8 @@ package spec
 
 import (
 	"strings"
-	"text/scanner"
+
+	"example.com/threadlife/internal/lex"
 )
 
 // Operator is the kind of an [Expr].
@@ -66,6 +67,21 @@ func (op Operator) Apply(a, b Value) Value {
 		(op == Less && x < y || op == LessEqual && x <= y || op == Greater && x > y || op == GreaterEqual && x >= y))
 }
 
+// Eval computes the operator, and asks operand for the value of each that it needs. Scenarios,
+// invariants and compiled steps are all evaluated by it, and differ only in their leaves.
+func (op Operator) Eval(operand func(i int) Value) Value {
+	switch first := operand(0); {
+	case op == Not || op == Byte:
+		return op.Apply(first, None)
+	case op == Choose && first != True:
+		return operand(2)
+	case op == Choose:
+		return operand(1)
+	default:
+		return op.Apply(first, operand(1))
+	}
+}
+
 // Expr is an expression of a scenario, an invariant or a step.
 type Expr struct {
 	Op    Operator
@@ -74,20 +90,18 @@ type Expr struct {
 	Call  Call
 	Args  []*Expr
 
-	at scanner.Position // of a name, a call or a number
+	at lex.Position // of a name, a call or a number
 }
 
-// Eval computes a scenario's expression. It asks read for each name and query, by its spelling.
+// Eval computes the expression. It asks read for each name, function and query, by its spelling.
 func (e *Expr) Eval(read func(name string) Value) Value {
 	switch e.Op {
 	case Literal:
 		return e.Value
-	case Name, Query:
+	case Name, Function, Query:
 		return read(e.String())
-	case Not, Byte:
-		return e.Op.Apply(e.Args[0].Eval(read), None)
 	default:
-		return e.Op.Apply(e.Args[0].Eval(read), e.Args[1].Eval(read))
+		return e.Op.Eval(func(i int) Value { return e.Args[i].Eval(read) })
 	}
 }
 
@@ -132,9 +146,9 @@ type Formula string
 
 // Parse reads the formula. What its names mean is left to the protocol.
 func (f Formula) Parse() (e *Expr, err error) {
-	defer catch(&err)
+	defer lex.Catch(&err)
 	p := newParser("", "("+string(f)+")")
-	e = p.operand()
-	p.expect(endOfFile)
+	e = p.Operand()
+	p.Expect(lex.EndOfFile)
 	return e, nil
 }

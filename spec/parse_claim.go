@@ -3,64 +3,65 @@ package spec
 import (
 	"slices"
 	"strings"
-	"text/scanner"
+
+	"example.com/threadlife/internal/lex"
 )
 
-func (p *scenarioParser) claim(keyword token, first int) {
-	c := Claim{Kind: ClaimKind(keyword.text), Line: keyword.at.Line}
+func (p *scenarioParser) claim(keyword lex.Token, first int) {
+	c := Claim{Kind: ClaimKind(keyword.Text), Line: keyword.At.Line}
 	condition := func() *Expr {
-		e := p.expr()
-		p.afterBlocks = append(p.afterBlocks, func() { p.resolveClaim(keyword.at, c, e) })
+		e := p.Expr()
+		p.afterBlocks = append(p.afterBlocks, func() { p.resolveClaim(keyword.At, c, e) })
 		return e
 	}
 	if c.Kind == Violates {
-		c.Invariant = InvariantName(p.hyphenated("an invariant").text)
-		if p.accept("at") {
+		c.Invariant = InvariantName(p.Hyphenated("an invariant").Text)
+		if p.Accept("at") {
 			c.At = p.places()
 		}
-		if p.accept("where") {
-			p.skipLines()
+		if p.Accept("where") {
+			p.SkipLines()
 			c.Where = condition()
 		}
 	} else {
 		c.Expr = condition()
 	}
-	if p.accept("on") {
+	if p.Accept("on") {
 		c.VMs = p.vmList()
 	}
-	c.Text = p.textFrom(first)
+	c.Text = p.TextFrom(first)
 	p.Claims = append(p.Claims, c)
 }
 
 // places reads a list such as "a start.lock-group, b monitor.enter".
 func (p *scenarioParser) places() map[string][]StepName {
 	places := map[string][]StepName{}
-	for more := true; more; more = p.accept(",") {
-		p.skipLines()
-		thread := p.word("a thread and its step, such as a start.lock-group")
+	for more := true; more; more = p.Accept(",") {
+		p.SkipLines()
+		thread := p.Word("a thread and its step, such as a start.lock-group")
 		p.afterDeclarations = append(p.afterDeclarations, func() {
-			if p.Thread(thread.text) == nil {
-				fail(thread.at, "%s is not a declared thread or actor; a place is a thread and its step%s", thread, p.suggest(thread.text))
+			if p.Thread(thread.Text) == nil {
+				lex.Fail(thread.At, "%s is not a declared thread or actor; a place is a thread and its step%s", thread, p.suggest(thread.Text))
 			}
 		})
-		step := p.hyphenated("a step after the thread").text
-		for p.accept(".") {
-			step += "." + p.hyphenated("the rest of the step's name").text
+		step := p.Hyphenated("a step after the thread").Text
+		for p.Accept(".") {
+			step += "." + p.Hyphenated("the rest of the step's name").Text
 		}
-		places[thread.text] = append(places[thread.text], StepName(step))
+		places[thread.Text] = append(places[thread.Text], StepName(step))
 	}
 	return places
 }
 
-func (p *scenarioParser) resolveClaim(at scanner.Position, c Claim, whole *Expr) {
+func (p *scenarioParser) resolveClaim(at lex.Position, c Claim, whole *Expr) {
 	whole.Walk(func(e *Expr) {
 		switch e.Op {
 		case Choose:
-			fail(at, "a scenario has no ?: operator")
+			lex.Fail(at, "a scenario has no ?: operator")
 		case Function:
 			*e = Expr{Op: Query, Call: p.call(e), at: e.at}
 			if !signatures[e.Call.Op].query {
-				fail(at, "a claim may only ask, and %s is no query", e)
+				lex.Fail(at, "a claim may only ask, and %s is no query", e)
 			}
 		case Name:
 			p.resolveClaimName(c, e)
@@ -76,7 +77,7 @@ func (p *scenarioParser) resolveClaim(at scanner.Position, c Claim, whole *Expr)
 				arg.Value = ThreadStatus(n).Value() //nolint:gosec // the parser reads 32 bits
 			}
 			if _, known := StatusNamed(arg.Value); !known || e.Op != Equal && e.Op != NotEqual {
-				fail(at, "compare threadStatus by == or != with one of its own names or numbers, such as BLOCKED_ON_MONITOR_ENTER or 0x401")
+				lex.Fail(at, "compare threadStatus by == or != with one of its own names or numbers, such as BLOCKED_ON_MONITOR_ENTER or 0x401")
 			}
 		}
 	})
@@ -91,8 +92,8 @@ func (p *scenarioParser) resolveClaimName(c Claim, e *Expr) {
 	case !dotted && p.Variable(owner) == nil && !slices.Contains(p.Registers, owner):
 		p.failUnknown(e)
 	case dotted && owner != "vm" && Value(owner) != Group && (p.Thread(owner) == nil || p.Thread(owner).Kind == Actor):
-		fail(at, "%q is not a declared thread%s", owner, p.suggest(owner))
+		lex.Fail(at, "%q is not a declared thread%s", owner, p.suggest(owner))
 	case dotted && field != "runs" && c.OnFinalStates():
-		fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
+		lex.Fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
 	}
 }

@@ -4,13 +4,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/scanner"
+
+	"example.com/threadlife/internal/lex"
 )
 
 // resolve gives every name its meaning, once all declarations are known.
 func (p *scenarioParser) resolve(file string) {
 	if len(p.Threads) == 0 {
-		fail(p.peek().at, "the scenario declares no thread or actor")
+		lex.Fail(p.Peek().At, "the scenario declares no thread or actor")
 	}
 	if p.VMs == nil {
 		p.VMs = hotSpots()
@@ -20,7 +21,7 @@ func (p *scenarioParser) resolve(file string) {
 	}
 	var splitters []*splitter
 	for _, b := range p.blocks() {
-		s := &splitter{scenarioParser: p, block: b, at: scanner.Position{Filename: file, Column: 1}}
+		s := &splitter{scenarioParser: p, block: b, at: lex.Position{Filename: file, Column: 1}}
 		s.claimRegisters()
 		splitters = append(splitters, s)
 	}
@@ -43,7 +44,7 @@ func (p *scenarioParser) call(e *Expr) Call {
 	c := Call{Op: Op(method), Target: receiver}
 	sig, known := signatures[c.Op]
 	if !known || sig.unspoken {
-		fail(at, "unknown call %s() (docs/scenarios.md lists the calls)%s", e.Name, Suggest(c.Op, spokenOps()))
+		lex.Fail(at, "unknown call %s() (docs/scenarios.md lists the calls)%s", e.Name, Suggest(c.Op, spokenOps()))
 	}
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
@@ -52,38 +53,38 @@ func (p *scenarioParser) call(e *Expr) Call {
 	c.Arg = Value(strings.Join(args, ", "))
 	if sig.class != "" || sig.subject == theCaller {
 		if receiver != sig.class {
-			fail(at, "%s is spelled %s", e, Call{Op: c.Op, Arg: c.Arg})
+			lex.Fail(at, "%s is spelled %s", e, Call{Op: c.Op, Arg: c.Arg})
 		}
 		if c.Target = ""; sig.subject != theCaller {
 			c.Target, c.Arg = string(c.Arg), ""
 		}
 	}
 	if !sig.argument.accepts(c.Arg) {
-		fail(at, "%s takes %s", e.Name, sig.argument)
+		lex.Fail(at, "%s takes %s", e.Name, sig.argument)
 	}
 	p.checkSubject(at, c, sig.subject)
 	return c
 }
 
-func (p *scenarioParser) checkSubject(at scanner.Position, c Call, want subject) {
+func (p *scenarioParser) checkSubject(at lex.Position, c Call, want subject) {
 	t := p.Thread(c.Target)
 	isThread, isGroup := t != nil && t.Kind != Actor, Value(c.Target) == Group
 	switch {
 	case want == aThread && t != nil && !isThread:
-		fail(at, "%s is an actor, which takes only interrupt, isInterrupted and unpark; declare it as a thread", c.Target)
+		lex.Fail(at, "%s is an actor, which takes only interrupt, isInterrupted and unpark; declare it as a thread", c.Target)
 	case (want == aThread || want == aThreadOrActor) && t == nil:
-		fail(at, "%s needs a declared thread, and %q is not one%s", c.Op, c.Target, p.suggest(c.Target))
+		lex.Fail(at, "%s needs a declared thread, and %q is not one%s", c.Op, c.Target, p.suggest(c.Target))
 	case want == aMonitor && !isThread && !isGroup && !slices.Contains(p.Locks, c.Target):
-		fail(at, "%q is not a declared thread or lock, or group%s", c.Target, p.suggest(c.Target))
+		lex.Fail(at, "%q is not a declared thread or lock, or group%s", c.Target, p.suggest(c.Target))
 	case want == theGroup && !isGroup:
-		fail(at, "%s is a call on group", c.Op)
+		lex.Fail(at, "%s is a call on group", c.Op)
 	case c.Op == OpStart && t.Hook:
-		fail(at, "%s is a shutdown hook, which only the VM starts", c.Target)
+		lex.Fail(at, "%s is a shutdown hook, which only the VM starts", c.Target)
 	}
 }
 
 func (p *scenarioParser) failUnknown(name *Expr) {
-	fail(name.at, "%q is not a register, a variable or a value%s", name.Name, p.suggest(name.Name))
+	lex.Fail(name.at, "%q is not a register, a variable or a value%s", name.Name, p.suggest(name.Name))
 }
 
 // suggest looks among the scenario's own names and the vocabulary.

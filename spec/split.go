@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/scanner"
+
+	"example.com/threadlife/internal/lex"
 )
 
 // splitter checks one block, and rewrites it so that each statement is one step.
@@ -14,7 +15,7 @@ type splitter struct {
 	registers []string
 
 	// Of the statement in hand:
-	at          scanner.Position
+	at          lex.Position
 	text        string
 	temporaries int
 }
@@ -26,10 +27,10 @@ func (s *splitter) claimRegisters() {
 		}
 		s.at.Line, s.at.Column = st.Line, st.Column
 		if reserved(st.Dest) || s.declared[st.Dest] {
-			fail(s.at, "%q already has a meaning, and cannot be assigned", st.Dest)
+			lex.Fail(s.at, "%q already has a meaning, and cannot be assigned", st.Dest)
 		}
 		if slices.Contains(s.Registers, st.Dest) {
-			fail(s.at, "two blocks assign the register %s; rename one, or declare it with var", st.Dest)
+			lex.Fail(s.at, "two blocks assign the register %s; rename one, or declare it with var", st.Dest)
 		}
 		s.registers = append(s.registers, st.Dest)
 		s.Registers = append(s.Registers, st.Dest)
@@ -62,7 +63,7 @@ func (s *splitter) split(b Block) (out Block) {
 
 func (s *splitter) condition(e *Expr) *Expr {
 	if e = s.checked(e); !s.mayBe(e, True) {
-		fail(s.at, "the condition %s is not a boolean", e)
+		lex.Fail(s.at, "the condition %s is not a boolean", e)
 	}
 	return e
 }
@@ -75,7 +76,7 @@ func (s *splitter) assignment(st *Statement, out *Block) {
 	case v == nil:
 		st.Expr = s.oneAccess(e, out)
 	case !s.mayBe(e, v.Initial):
-		fail(s.at, "the variable %s begins as %s, and cannot hold %s", v.Name, v.Initial, e)
+		lex.Fail(s.at, "the variable %s begins as %s, and cannot hold %s", v.Name, v.Initial, e)
 	default:
 		// A register may turn out to hold anything, and a variable keeps its type.
 		_, number := v.Initial.Int()
@@ -93,10 +94,10 @@ func (s *splitter) assignment(st *Statement, out *Block) {
 func (s *splitter) checked(e *Expr) *Expr {
 	switch e.Op {
 	case Choose:
-		fail(s.at, "a scenario has no ?: operator")
+		lex.Fail(s.at, "a scenario has no ?: operator")
 	case Literal:
 		if n, _ := e.Value.Int(); n < 0 || n > 255 {
-			fail(e.at, "%s is not a number from 0 to 255", e)
+			lex.Fail(e.at, "%s is not a number from 0 to 255", e)
 		}
 	case Function:
 		return &Expr{Op: Query, Call: s.call(e)}
@@ -106,7 +107,7 @@ func (s *splitter) checked(e *Expr) *Expr {
 			return &Expr{Value: Value(e.Name)}
 		case s.Variable(e.Name) != nil || slices.Contains(s.registers, e.Name):
 		case slices.Contains(s.Registers, e.Name):
-			fail(e.at, "%s is another block's register; declare it with var to share it", e.Name)
+			lex.Fail(e.at, "%s is another block's register; declare it with var to share it", e.Name)
 		default:
 			s.failUnknown(e)
 		}
@@ -211,7 +212,7 @@ func (s *splitter) checkPlacement() {
 		switch t := s.Thread(st.Call.Target); st.Call.Op {
 		case OpDestroyJavaVM:
 			if top != len(*s.block)-1 || s.Threads[owner].Kind != Actor || st.Dest != "" || s.destroyed {
-				fail(s.at, "destroyJavaVM() ends the run: it stands once, alone, as the last statement of an actor")
+				lex.Fail(s.at, "destroyJavaVM() ends the run: it stands once, alone, as the last statement of an actor")
 			}
 			s.destroyed = true
 		case OpInterrupt:
@@ -219,14 +220,14 @@ func (s *splitter) checkPlacement() {
 			last := len(t.Body) - 1
 			destroys := last >= 0 && strings.HasPrefix(t.Body[last].Text, string(OpDestroyJavaVM)+"(")
 			if destroys && slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Hook }) {
-				fail(s.at, "%s runs the shutdown hooks, and cannot be interrupted", t.Name)
+				lex.Fail(s.at, "%s runs the shutdown hooks, and cannot be interrupted", t.Name)
 			}
 		case OpNew:
 			if t == nil || t.Kind != Platform || t.Hook || t.Daemon {
-				fail(s.at, "new needs a name declared by a plain \"thread\", and %q is not one", st.Call.Target)
+				lex.Fail(s.at, "new needs a name declared by a plain \"thread\", and %q is not one", st.Call.Target)
 			}
 			if top < 0 || t.Deferred || s.Threads[owner] == t {
-				fail(s.at, "new %s stands once, at the top level of another thread or actor", t.Name)
+				lex.Fail(s.at, "new %s stands once, at the top level of another thread or actor", t.Name)
 			}
 			t.Deferred = true
 		}

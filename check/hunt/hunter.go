@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/internal/pool"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -94,7 +95,7 @@ func (h *hunter) run() (_ *Report, err error) {
 			total.Store(n)
 		})
 	}
-	program.Each(ctx, h.programs(ctx), h.try, func(c catch) {
+	pool.Each(ctx, h.programs(ctx), h.try, func(c catch) {
 		if err = cmp.Or(err, c.err); err != nil {
 			stop()
 		}

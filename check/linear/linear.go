@@ -6,9 +6,8 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
+	"example.com/threadlife/internal/pool"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/spec/contract"
 )
@@ -36,21 +35,12 @@ type Result struct {
 func Check(ctx context.Context, h *spec.History, options Options) *Result {
 	parts := contract.Parts(h, cmp.Or(options.Contract, contract.Phases))
 	verdicts, findings := make([]spec.Verdict, len(parts)), make([]*Finding, len(parts))
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(parts)); i = next.Add(1) - 1 {
-			verdict, finding := judge(ctx, parts[i])
-			if verdicts[i] = verdict; verdict == spec.Fail {
-				findings[i] = new(finding)
-			}
+	pool.Run(min(runtime.GOMAXPROCS(0), 1+len(parts)/partsPerWorker), len(parts), func(_, i int) {
+		verdict, finding := judge(ctx, parts[i])
+		if verdicts[i] = verdict; verdict == spec.Fail {
+			findings[i] = new(finding)
 		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, len(parts)/partsPerWorker) {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+	})
 
 	r := &Result{Verdict: spec.Pass, Parts: len(parts)}
 	for i, verdict := range verdicts {

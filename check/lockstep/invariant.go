@@ -34,26 +34,16 @@ type reading struct {
 }
 
 func (r reading) of(e *spec.Expr) spec.Value {
-	if f, isField := fieldOf(e, r.thread); isField {
-		return r.now[f]
-	}
-	switch e.Op {
-	case spec.Literal:
-		return e.Value
-	case spec.Name:
-		return spec.Value(e.Name)
-	case spec.Function:
-		return r.function(e.Name, e.Args[0])
-	case spec.Not:
-		return e.Op.Apply(r.of(e.Args[0]), spec.None)
-	case spec.Choose:
-		if r.of(e.Args[0]) == spec.True {
-			return r.of(e.Args[1])
+	return e.Eval(func(name string) spec.Value {
+		leaf := parse(spec.Formula(name))
+		if f, isField := fieldOf(leaf, r.thread); isField {
+			return r.now[f]
 		}
-		return r.of(e.Args[2])
-	default:
-		return e.Op.Apply(r.of(e.Args[0]), r.of(e.Args[1]))
-	}
+		if leaf.Op == spec.Function {
+			return r.function(leaf.Name, leaf.Args[0])
+		}
+		return spec.Value(name)
+	})
 }
 
 func (r reading) function(name string, arg *spec.Expr) spec.Value {

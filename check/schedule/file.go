@@ -6,9 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -62,7 +60,7 @@ type reader struct {
 
 // Read reads a schedule. Errors name the file and the line.
 func Read(file string, r io.Reader) (*Schedule, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(lex.AsText(r), maxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}

@@ -1,35 +1,17 @@
 package search
 
-import (
-	"sync"
-	"sync/atomic"
-)
+import "example.com/threadlife/internal/pool"
 
 // tasks does n tasks, and tells each which worker it runs on.
 type tasks func(n int, do func(worker, task int))
 
 // parallel does tasks on all workers, or on the caller alone.
 func (s *searcher[S]) parallel(onAll bool) tasks {
-	return func(n int, do func(worker, task int)) {
-		if !onAll {
-			for i := range n {
-				do(0, i)
-			}
-			return
-		}
-		var next atomic.Int64
-		work := func(worker int) {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				do(worker, i)
-			}
-		}
-		var others sync.WaitGroup
-		for worker := 1; worker < min(s.Workers, n); worker++ {
-			others.Go(func() { work(worker) })
-		}
-		work(0)
-		others.Wait()
+	workers := 1
+	if onAll {
+		workers = s.Workers
 	}
+	return func(n int, do func(worker, task int)) { pool.Run(workers, n, do) }
 }
 
 // unlessEnded skips the tasks that have not begun when the search's context ends.

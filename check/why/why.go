@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/internal/pool"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -83,12 +83,12 @@ func Explain(ctx context.Context, p *sm.Protocol, options Options) (*Report, err
 		return nil, err
 	}
 	options.MaxStates = cmp.Or(options.MaxStates, 1_000_000)
-	pool, err := newPool(ctx, p, options)
+	scenarios, err := newBench(ctx, p, options)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{VM: p.Name(), Bounds: pool.bounds, Verdict: spec.Pass}
-	program.Each(ctx, slices.Values(todo), pool.try, func(m Mutant) {
+	r := &Report{VM: p.Name(), Bounds: scenarios.bounds, Verdict: spec.Pass}
+	pool.Each(ctx, slices.Values(todo), scenarios.try, func(m Mutant) {
 		if r.Mutants = append(r.Mutants, m); m.Effect == Undecided {
 			r.Verdict = spec.Incomplete
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -38,19 +39,21 @@ type span struct {
 	opener place
 }
 
+// nodeKey tells nodes apart. Its spans are spelled by their numbers.
+type nodeKey struct{ state, open, paused string }
+
 // graph is all the runs of a machine. A node is a state together with how each window came to be open.
 type graph struct {
-	m     *sm.Machine
-	nodes []*node
-	cut   bool
+	m *sm.Machine
+	walk.Graph[nodeKey, *node]
+	cut bool
 	// first marks the steps with which a call begins.
 	first map[place]bool
 
 	maxStates   int64
 	openWindows func(sm.State) []sm.OpenWindow
-	seen        map[string][]*node
 	stands      map[place][]*stand
-	spans       map[span]*span
+	spans       walk.Graph[span, *span]
 }
 
 type node struct {
@@ -92,16 +95,18 @@ func (e *edge) queues() bool { return e.to != nil && e.to.at(e.actor).queuing }
 func newGraph(ctx context.Context, m *sm.Machine, from sm.State, maxStates int64) *graph {
 	g := &graph{
 		m: m, first: map[place]bool{}, maxStates: maxStates, openWindows: m.OpenWindows(),
-		seen: map[string][]*node{}, stands: map[place][]*stand{}, spans: map[span]*span{},
+		stands: map[place][]*stand{},
 	}
 	root := g.arrive(&edge{stand: &stand{}, from: &node{}}, from)
 	root.in = nil
 	for _, s := range root.stands {
 		g.first[s.place] = true
 	}
-	for i := 0; i < len(g.nodes) && !g.cut; i++ {
-		g.expand(g.nodes[i])
-		g.cut = int64(len(g.nodes)) > maxStates || ctx.Err() != nil
+	for _, n := range g.All() {
+		g.expand(n)
+		if g.cut = int64(len(g.Nodes)) > maxStates || ctx.Err() != nil; g.cut {
+			break
+		}
 	}
 	return g
 }
@@ -123,18 +128,22 @@ func (g *graph) expand(n *node) {
 // arrive finds or makes the node that an edge leads to.
 func (g *graph) arrive(e *edge, state sm.State) *node {
 	open, paused := g.spansAfter(e, g.openWindows(state))
-	key := state.Key()
-	for _, old := range g.seen[key] {
-		if slices.Equal(old.open, open) && slices.Equal(old.paused, paused) {
-			return old
+	number := g.Reach(nodeKey{state.Key(), g.spell(open), g.spell(paused)}, func() *node {
+		n := &node{state: state, open: open, paused: paused, in: e}
+		for _, t := range g.m.Scenario().Threads {
+			n.stands = append(n.stands, g.stand(t.Name, g.m.Position(state, t.Name)))
 		}
+		return n
+	})
+	return g.Nodes[number]
+}
+
+func (g *graph) spell(spans []*span) string {
+	var numbers []rune
+	for _, s := range spans {
+		numbers = append(numbers, rune(slices.Index(g.spans.Nodes, s)))
 	}
-	n := &node{state: state, open: open, paused: paused, in: e}
-	for _, t := range g.m.Scenario().Threads {
-		n.stands = append(n.stands, g.stand(t.Name, g.m.Position(state, t.Name)))
-	}
-	g.seen[key], g.nodes = append(g.seen[key], n), append(g.nodes, n)
-	return n
+	return string(numbers)
 }
 
 func (g *graph) spansAfter(e *edge, now []sm.OpenWindow) (open, paused []*span) {
@@ -149,10 +158,9 @@ func (g *graph) spansAfter(e *edge, now []sm.OpenWindow) (open, paused []*span) 
 		s := span{w, e.place}
 		if i := slices.IndexFunc(before, func(s *span) bool { return s.OpenWindow == w }); i >= 0 {
 			s = *before[i]
-		} else if g.spans[s] == nil {
-			g.spans[s] = new(s)
 		}
-		open = append(open, g.spans[s])
+		number := g.spans.Reach(s, func() *span { return &s })
+		open = append(open, g.spans.Nodes[number])
 	}
 	return open, paused
 }

@@ -3,6 +3,7 @@ package windows
 import (
 	"slices"
 
+	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -16,24 +17,30 @@ func (n *node) run() (turns []sm.Turn) {
 	return turns
 }
 
-// walk visits the edges that can be reached from some nodes, nearest first, and goes on from those
-// for which visit says so. It can tell the way to the edge in hand from where the walk began.
-func walk(from []*node, visit func(e *edge, way func() []*edge) bool) {
-	came := make(map[*node]*edge, len(from))
-	for _, n := range from {
-		came[n] = nil
+// spread visits the edges that can be reached from some nodes, nearest first, and goes on from those
+// for which visit says so. It can tell the way to the edge in hand from where it began.
+func spread(from []*node, visit func(e *edge, way func() []*edge) bool) {
+	type path struct {
+		last   *edge
+		before *path
+		to     *node
 	}
-	for todo := slices.Clone(from); len(todo) > 0; todo = todo[1:] {
-		for _, e := range todo[0].out {
-			way := func() (edges []*edge) {
-				for back := e; back != nil; back = came[back.from] {
-					edges = append(edges, back)
+	var paths walk.Graph[*node, *path]
+	for _, n := range from {
+		paths.Reach(n, func() *path { return &path{to: n} })
+	}
+	for _, p := range paths.All() {
+		for _, e := range p.to.out {
+			way := func() []*edge {
+				edges := []*edge{e}
+				for back := p; back.last != nil; back = back.before {
+					edges = append(edges, back.last)
 				}
 				slices.Reverse(edges)
 				return edges
 			}
-			if _, seen := came[e.to]; visit(e, way) && e.to != nil && !seen {
-				came[e.to], todo = e, append(todo, e.to)
+			if visit(e, way) && e.to != nil {
+				paths.Reach(e.to, func() *path { return &path{e, p, e.to} })
 			}
 		}
 	}
@@ -41,8 +48,8 @@ func walk(from []*node, visit func(e *edge, way func() []*edge) bool) {
 
 // broken lists the invariants that runs can break without the edges that they avoid.
 func (g *graph) broken(avoid func(*edge) bool) []spec.InvariantName {
-	all := slices.Clone(g.nodes[0].broken)
-	walk(g.nodes[:1], func(e *edge, _ func() []*edge) bool {
+	all := slices.Clone(g.Nodes[0].broken)
+	spread(g.Nodes[:1], func(e *edge, _ func() []*edge) bool {
 		if avoid != nil && avoid(e) {
 			return false
 		}
@@ -57,13 +64,13 @@ func (g *graph) broken(avoid func(*edge) bool) []spec.InvariantName {
 // doomed marks the nodes from which every run that ends breaks an invariant.
 func (g *graph) doomed(name spec.InvariantName) map[*node]bool {
 	doomed := map[*node]bool{}
-	for _, n := range g.nodes {
+	for _, n := range g.Nodes {
 		doomed[n] = n.fate == sm.Running || slices.Contains(n.broken, name)
 	}
 	escapes := func(e *edge) bool { return !doomed[e.to] && !slices.Contains(e.breaks, name) }
 	for changed := true; changed; {
 		changed = false
-		for _, n := range slices.Backward(g.nodes) {
+		for _, n := range slices.Backward(g.Nodes) {
 			if doomed[n] && slices.ContainsFunc(n.out, escapes) {
 				doomed[n], changed = false, true
 			}

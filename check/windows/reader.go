@@ -44,7 +44,7 @@ func newReader(ctx context.Context, g *graph, report *Report) *reader {
 func (r *reader) read() {
 	var spans []*span
 	inside := map[*span][]*node{}
-	for _, n := range r.nodes {
+	for _, n := range r.Nodes {
 		for _, s := range n.open {
 			spans, inside[s] = include(spans, s), append(inside[s], n)
 		}
@@ -100,7 +100,7 @@ func (w *Window) note(s *span, n *node) {
 // there is one. A replay can then compare the outcome.
 func (r *reader) witness(turns []sm.Turn, n *node, shows string) Witness {
 	ended := n.fate != sm.Running
-	walk([]*node{n}, func(e *edge, way func() []*edge) bool {
+	spread([]*node{n}, func(e *edge, way func() []*edge) bool {
 		if !ended && e.to != nil && e.to.fate != sm.Running && len(e.to.broken) == 0 {
 			ended, turns = true, append(turns, turnsOf(way())...)
 		}
@@ -117,7 +117,7 @@ func (r *reader) counterexample(through *edge, name spec.InvariantName) (_ Witne
 	}
 	turns := append(through.from.run(), through.turn())
 	if found = breaks(through); !found && through.to != nil {
-		walk([]*node{through.to}, func(e *edge, way func() []*edge) bool {
+		spread([]*node{through.to}, func(e *edge, way func() []*edge) bool {
 			if !found && breaks(e) {
 				found, turns = true, append(turns, turnsOf(way())...)
 			}

@@ -38,7 +38,7 @@ func (v visit) canMove(n *node) bool {
 // It returns the call's steps on the way.
 func (v visit) follow(entrances []*node) (steps []*edge) {
 	tried := map[[2]spec.StepName]bool{}
-	walk(entrances, func(e *edge, way func() []*edge) bool {
+	spread(entrances, func(e *edge, way func() []*edge) bool {
 		if e.site == v.caller {
 			steps = append(steps, e)
 		}
@@ -121,7 +121,7 @@ func (v visit) blame(begunInside []*edge) {
 	}
 	inside := func(e *edge) bool { return e.site == v.caller && slices.Contains(e.from.open, v.span) }
 	suspects := slices.Clone(begunInside)
-	for _, n := range v.nodes {
+	for _, n := range v.Nodes {
 		suspects = append(suspects, slices.DeleteFunc(slices.Clone(n.out), func(e *edge) bool { return !inside(e) })...)
 	}
 	anyway := v.broken(inside)

@@ -122,7 +122,7 @@ func Find(ctx context.Context, p *sm.Protocol, options Options) (*Report, error)
 			reader.needs, reader.visitor = needs(s.Threads[0]), s.Threads[len(s.Threads)-1]
 		}
 		reader.read()
-		if r.Programs, r.States = r.Programs+1, r.States+len(g.nodes); g.cut {
+		if r.Programs, r.States = r.Programs+1, r.States+len(g.Nodes); g.cut {
 			r.Verdict = spec.Incomplete
 		}
 	}

@@ -1,7 +1,6 @@
 package program_test
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -172,27 +171,5 @@ func TestMayHangItself(t *testing.T) {
 		if got := program.MayHangItself(parse(text)); got != want {
 			t.Errorf("%s: got %v", text, got)
 		}
-	}
-}
-
-func TestEachKeepsTheOrderAndStops(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	next := 0
-	endless := func(yield func(int) bool) {
-		for n := 0; yield(n); {
-			n++
-		}
-	}
-	program.Each(ctx, endless, func(n int) int { return n }, func(n int) {
-		if n != next {
-			t.Errorf("got %d, want %d", n, next)
-		}
-		if next++; next == 2000 {
-			stop()
-		}
-	})
-	if next < 2000 {
-		t.Errorf("stopped after %d", next)
 	}
 }

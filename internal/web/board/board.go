@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -33,8 +34,7 @@ type Board struct {
 	ToGo []int `json:"toGo,omitempty"`
 
 	machine                  *sm.Machine
-	nodes                    []node
-	numbers                  map[string]int
+	states                   walk.Graph[string, node]
 	moves, endings, memories index[string]
 }
 
@@ -85,12 +85,12 @@ func (x index[K]) number(key K) (n int, fresh bool) {
 // Whole exports every state of a machine, or returns nil if there are more than limit.
 func Whole(m *sm.Machine, limit int) *Board {
 	b := newBoard(m)
-	for from := 0; from < len(b.nodes); from++ { //nolint:intrange // the list grows
-		if len(b.nodes) > limit {
+	for from, n := range b.states.All() {
+		if len(b.states.Nodes) > limit {
 			return nil
 		}
-		if len(b.nodes[from].breaks) == 0 {
-			for _, move := range m.Moves(b.nodes[from].state) {
+		if len(n.breaks) == 0 {
+			for _, move := range m.Moves(n.state) {
 				b.connect(from, move)
 			}
 		}
@@ -111,7 +111,7 @@ func Along(m *sm.Machine, runs [][]sm.Turn, limit int) (*Board, error) {
 		for _, move := range moves {
 			at = b.connect(at, move)
 		}
-		if len(b.nodes) >= limit {
+		if len(b.states.Nodes) >= limit {
 			break
 		}
 	}
@@ -121,7 +121,7 @@ func Along(m *sm.Machine, runs [][]sm.Turn, limit int) (*Board, error) {
 func newBoard(m *sm.Machine) *Board {
 	b := &Board{
 		VM: m.Protocol().Name(), Mutations: m.Protocol().Mutations(), Threads: []*Thread{}, Fields: fields(m), Moves: []Move{},
-		machine: m, numbers: map[string]int{}, moves: index[string]{}, endings: index[string]{}, memories: index[string]{},
+		machine: m, moves: index[string]{}, endings: index[string]{}, memories: index[string]{},
 	}
 	for _, t := range m.Scenario().Threads {
 		b.Threads = append(b.Threads, newThread(t))
@@ -136,15 +136,13 @@ func (b *Board) add(from int, n node) int {
 	for _, name := range n.breaks {
 		key += " " + string(name)
 	}
-	if number, seen := b.numbers[key]; seen {
-		return number
-	}
-	b.numbers[key] = len(b.nodes)
-	b.nodes, b.Edges = append(b.nodes, n), append(b.Edges, []int{})
-	for _, t := range b.Threads {
-		t.record(from, b.machine.Position(n.state, t.Name))
-	}
-	return len(b.nodes) - 1
+	return b.states.Reach(key, func() node {
+		b.Edges = append(b.Edges, []int{})
+		for _, t := range b.Threads {
+			t.record(from, b.machine.Position(n.state, t.Name))
+		}
+		return n
+	})
 }
 
 func (b *Board) connect(from int, move sm.Move) (to int) {
@@ -179,7 +177,7 @@ func spell(c spec.Call) string {
 
 func (b *Board) finish() *Board {
 	read := reader(b.machine, b.Fields)
-	for _, n := range b.nodes {
+	for _, n := range b.states.Nodes {
 		b.Memory = append(b.Memory, b.memory(read(n.state)))
 		b.Ending = append(b.Ending, b.ending(n))
 	}

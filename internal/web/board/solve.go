@@ -13,7 +13,7 @@ func (b *Board) Solve() (run []sm.Turn) {
 	nearestFirst := b.measure()
 	// plans[s] has, for each move that leads nearer from s, the fewest changes of thread after it.
 	type plan struct{ move, to, switches int }
-	plans := make([][]plan, len(b.nodes))
+	plans := make([][]plan, len(b.states.Nodes))
 	best := func(at int, last string) (chosen plan) {
 		for i, p := range plans[at] {
 			if b.Moves[p.move].Actor != last {
@@ -41,10 +41,10 @@ func (b *Board) Solve() (run []sm.Turn) {
 
 // measure sets ToGo by a search backwards from the goal, and lists the states that it met.
 func (b *Board) measure() (queue []int) {
-	parents := make([][]int, len(b.nodes))
-	b.ToGo = slices.Repeat([]int{-1}, len(b.nodes))
+	parents := make([][]int, len(b.states.Nodes))
+	b.ToGo = slices.Repeat([]int{-1}, len(b.states.Nodes))
 	goal := b.machine.Claims()[0]
-	for from, n := range b.nodes {
+	for from, n := range b.states.Nodes {
 		for _, to := range b.edges(from) {
 			parents[to] = append(parents[to], from)
 		}

@@ -17,11 +17,11 @@ import (
 //go:embed probes.txt
 var probes string
 
-// maxSize keeps the pool in memory: each size has some fifty times as many programs as the last.
+// maxSize keeps the bench in memory: each size has some fifty times as many programs as the last.
 const maxSize = 3
 
-// pool is the scenarios that mutants are tried on, and what the protocol itself does in them.
-type pool struct {
+// bench is the scenarios that mutants are tried on, and what the protocol itself does in them.
+type bench struct {
 	ctx       context.Context
 	protocol  *sm.Protocol
 	maxStates int64
@@ -36,30 +36,30 @@ type entry struct {
 	steps    map[spec.StepName]bool
 }
 
-func newPool(ctx context.Context, p *sm.Protocol, options Options) (*pool, error) {
-	pl := &pool{ctx: ctx, protocol: p, maxStates: options.MaxStates}
+func newBench(ctx context.Context, p *sm.Protocol, options Options) (*bench, error) {
+	b := &bench{ctx: ctx, protocol: p, maxStates: options.MaxStates}
 	if options.Size < 0 || options.Size > maxSize {
 		return nil, fmt.Errorf("the size is at most %d, and not negative", maxSize)
 	}
 	for _, s := range options.Scenarios {
-		if err := pl.add(s); err != nil {
+		if err := b.add(s); err != nil {
 			return nil, err
 		}
 	}
-	pl.bounds = fmt.Sprintf("the scenarios given (%d)", len(pl.entries))
+	b.bounds = fmt.Sprintf("the scenarios given (%d)", len(b.entries))
 	if len(options.Scenarios) == 0 {
 		for text := range strings.SplitSeq(probes, "\n\n") {
-			_ = pl.add(program.Parse("probe", text)) // not every protocol has virtual threads, say
+			_ = b.add(program.Parse("probe", text)) // not every protocol has virtual threads, say
 		}
-		if pl.bounds = fmt.Sprintf("%d probes", len(pl.entries)); options.Size == 0 {
+		if b.bounds = fmt.Sprintf("%d probes", len(b.entries)); options.Size == 0 {
 			options.Size = 2
 		}
 	}
-	written := len(pl.entries)
+	written := len(b.entries)
 	space := program.Space{Threads: 2, Actors: 2, CallsEach: 3, Kinds: program.Kinds(p), Faults: true, Calls: program.Calls(p)}
 	for size := 1; size <= options.Size; size++ {
 		for text := range space.Programs(size) {
-			if err := pl.add(program.Parse("program", text)); err != nil {
+			if err := b.add(program.Parse("program", text)); err != nil {
 				return nil, fmt.Errorf("%w\nin the program\n%s", err, text)
 			}
 			if ctx.Err() != nil {
@@ -68,15 +68,15 @@ func newPool(ctx context.Context, p *sm.Protocol, options Options) (*pool, error
 		}
 	}
 	if options.Size > 0 {
-		pl.bounds += fmt.Sprintf(" and all %s programs up to size %d", humanize.Comma(int64(len(pl.entries)-written)), options.Size)
+		b.bounds += fmt.Sprintf(" and all %s programs up to size %d", humanize.Comma(int64(len(b.entries)-written)), options.Size)
 	}
-	pl.bounds += fmt.Sprintf(", each searched for at most %s states", humanize.Comma(pl.maxStates))
-	slices.SortStableFunc(pl.entries, func(a, b entry) int { return program.BySize(a.scenario, b.scenario) })
-	return pl, nil
+	b.bounds += fmt.Sprintf(", each searched for at most %s states", humanize.Comma(b.maxStates))
+	slices.SortStableFunc(b.entries, func(x, y entry) int { return program.BySize(x.scenario, y.scenario) })
+	return b, nil
 }
 
-func (pl *pool) add(s *spec.Scenario) error {
-	m, err := sm.Compile(pl.protocol, s)
+func (b *bench) add(s *spec.Scenario) error {
+	m, err := sm.Compile(b.protocol, s)
 	if err != nil {
 		return err
 	}
@@ -86,54 +86,54 @@ func (pl *pool) add(s *spec.Scenario) error {
 			e.steps[step] = true
 		}
 	}
-	pl.entries = append(pl.entries, e)
+	b.entries = append(b.entries, e)
 	return nil
 }
 
 // reaching lists the scenarios that can get to the lines of a change.
-func (pl *pool) reaching(c change) []entry {
+func (b *bench) reaching(c change) []entry {
 	// A call takes no step, so all that shows it is the rest of its operation.
 	lines, calls := c.lines, slices.ContainsFunc(c.lines, func(l sm.Line) bool { return l.Callee() != "" })
 	if calls {
-		lines = pl.protocol.Lines(c.operation)
+		lines = b.protocol.Lines(c.operation)
 	}
-	entries := slices.DeleteFunc(slices.Clone(pl.entries), func(e entry) bool {
+	entries := slices.DeleteFunc(slices.Clone(b.entries), func(e entry) bool {
 		byName := calls && e.scenario.Calls(spec.Op(c.operation))
 		return !byName && !slices.ContainsFunc(lines, func(l sm.Line) bool { return e.steps[l.Name()] })
 	})
 	if calls && len(entries) == 0 {
-		return pl.entries
+		return b.entries
 	}
 	return entries
 }
 
 // try finds the worst effect of a change, in the smallest scenario that shows it.
-func (pl *pool) try(c change) Mutant {
+func (b *bench) try(c change) Mutant {
 	result := Mutant{Mutation: c.mutation, Line: c.lines[0]}
-	mutated, err := pl.protocol.Mutate(c.mutation)
+	mutated, err := b.protocol.Mutate(c.mutation)
 	if err != nil {
 		result.Effect, result.Difference = Malformed, err.Error()
 		return result
 	}
 	worst := difference{effect: Survives}
-	for _, e := range pl.reaching(c) {
+	for _, e := range b.reaching(c) {
 		result.Tried++
-		if d := pl.compare(mutated, e.scenario); d.effect.worseThan(worst.effect) {
+		if d := b.compare(mutated, e.scenario); d.effect.worseThan(worst.effect) {
 			worst, result.Scenario = d, e.scenario
 		}
-		if worst.effect.worseThan(Refutes) || pl.ctx.Err() != nil {
+		if worst.effect.worseThan(Refutes) || b.ctx.Err() != nil {
 			break
 		}
 	}
 	if worst.effect.worseThan(Undecided) {
 		result.Scenario = program.Observed(program.Shrink(result.Scenario, func(s *spec.Scenario) bool {
-			d := pl.compare(mutated, s)
+			d := b.compare(mutated, s)
 			if d.effect == worst.effect {
 				worst = d
 			}
 			return d == worst
 		}))
-	} else if result.Scenario = nil; pl.ctx.Err() != nil {
+	} else if result.Scenario = nil; b.ctx.Err() != nil {
 		worst.effect = Undecided
 	}
 	result.Effect, result.Invariant, result.Difference = worst.effect, worst.invariant, worst.words
@@ -147,14 +147,14 @@ type difference struct {
 	words     string
 }
 
-func (pl *pool) compare(mutated *sm.Protocol, s *spec.Scenario) difference {
-	before := pl.originals.Get(s.Source, func() *program.Behaviour {
-		return program.Explore(pl.ctx, pl.protocol, program.Observed(s), pl.maxStates)
+func (b *bench) compare(mutated *sm.Protocol, s *spec.Scenario) difference {
+	before := b.originals.Get(s.Source, func() *program.Behaviour {
+		return program.Explore(b.ctx, b.protocol, program.Observed(s), b.maxStates)
 	})
 	if before.Err != nil {
 		return difference{effect: Survives} // shrinking has gone too far
 	}
-	after := program.Explore(pl.ctx, mutated, before.Scenario, pl.maxStates)
+	after := program.Explore(b.ctx, mutated, before.Scenario, b.maxStates)
 	if after.Err != nil {
 		return difference{effect: Malformed, words: after.Err.Error()}
 	}
