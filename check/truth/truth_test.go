@@ -66,7 +66,7 @@ func cells(t *testing.T) (all []cell) {
 	return all
 }
 
-// docs/calls.md gives these figures.
+// docs/tables/calls.md gives these figures.
 func TestNoCellIsSkippedSilently(t *testing.T) {
 	got := map[string]int{}
 	for _, c := range cells(t) {

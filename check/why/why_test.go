@@ -133,7 +133,7 @@ func TestScenariosShowWhatIsSaid(t *testing.T) {
 }
 
 func TestEverySurvivorIsExplained(t *testing.T) {
-	_, section, _ := strings.Cut(string(must(os.ReadFile("../../docs/why.md"))), "\n## Survivors\n")
+	_, section, _ := strings.Cut(string(must(os.ReadFile("../../docs/review.md"))), "\n## Survivors\n")
 	explained := map[spec.Mutation]bool{}
 	for _, m := range regexp.MustCompile("`((?:drop|swap|unlock):[^`]+)`").FindAllStringSubmatch(section, -1) {
 		explained[spec.Mutation(m[1])] = false
@@ -148,14 +148,14 @@ func TestEverySurvivorIsExplained(t *testing.T) {
 				if _, listed := explained[m.Mutation]; m.Effect == why.Survives && listed {
 					explained[m.Mutation] = true
 				} else if m.Effect == why.Survives || m.Effect == why.Undecided {
-					t.Errorf("%s: %s %s, and docs/why.md does not say why", vm, m.Mutation, m.Effect)
+					t.Errorf("%s: %s %s, and docs/review.md does not say why", vm, m.Mutation, m.Effect)
 				}
 			}
 		}
 	}
 	for m, survives := range explained {
 		if testkit.Full() && !survives {
-			t.Errorf("docs/why.md lists %s, which survives on no VM", m)
+			t.Errorf("docs/review.md lists %s, which survives on no VM", m)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,16 +14,18 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-// eachPage runs a subtest on the README and on each page of the manual.
+// eachPage runs a subtest on the README, on each page of the manual and on each of its tables.
 func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {
 	t.Helper()
 	pages, _ := filepath.Glob(filepath.Join(checkout, "docs", "*.md"))
-	for _, path := range append(pages, filepath.Join(checkout, "README.md")) {
+	tables, _ := filepath.Glob(filepath.Join(checkout, "docs", "tables", "*.md"))
+	for _, path := range slices.Concat(pages, tables, []string{filepath.Join(checkout, "README.md")}) {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Run(filepath.Base(path), func(t *testing.T) { test(t, path, string(text)) })
+		name, _ := filepath.Rel(checkout, path)
+		t.Run(filepath.ToSlash(name), func(t *testing.T) { test(t, path, string(text)) })
 	}
 }
 
