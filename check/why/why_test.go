@@ -133,9 +133,9 @@ func TestScenariosShowWhatIsSaid(t *testing.T) {
 }
 
 func TestEverySurvivorIsExplained(t *testing.T) {
-	_, section, _ := strings.Cut(string(must(os.ReadFile("../../docs/review.md"))), "\n## Survivors\n")
+	page := string(must(os.ReadFile("../../docs/tables/survivors.md")))
 	explained := map[spec.Mutation]bool{}
-	for _, m := range regexp.MustCompile("`((?:drop|swap|unlock):[^`]+)`").FindAllStringSubmatch(section, -1) {
+	for _, m := range regexp.MustCompile("`((?:drop|swap|unlock):[^`]+)`").FindAllStringSubmatch(page, -1) {
 		explained[spec.Mutation(m[1])] = false
 	}
 	all, parts := []spec.VM{spec.HotSpot8}, []string{"new", "setPriority", "destroyJavaVM"}
@@ -148,14 +148,14 @@ func TestEverySurvivorIsExplained(t *testing.T) {
 				if _, listed := explained[m.Mutation]; m.Effect == why.Survives && listed {
 					explained[m.Mutation] = true
 				} else if m.Effect == why.Survives || m.Effect == why.Undecided {
-					t.Errorf("%s: %s %s, and docs/review.md does not say why", vm, m.Mutation, m.Effect)
+					t.Errorf("%s: %s %s, and docs/tables/survivors.md does not say why", vm, m.Mutation, m.Effect)
 				}
 			}
 		}
 	}
 	for m, survives := range explained {
 		if testkit.Full() && !survives {
-			t.Errorf("docs/review.md lists %s, which survives on no VM", m)
+			t.Errorf("docs/tables/survivors.md lists %s, which survives on no VM", m)
 		}
 	}
 }
