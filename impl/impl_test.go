@@ -64,8 +64,8 @@ func TestIndependentOfTheModel(t *testing.T) {
 			own = append(own, name)
 		}
 	}
-	if slices.Sort(own); !slices.Equal(own, []string{"impl", "impl/internal/osthread", "spec"}) {
-		t.Errorf("impl is built from %v, and may import only spec", own)
+	if slices.Sort(own); !slices.Equal(own, []string{"impl", "impl/internal/osthread", "internal/lex", "spec"}) {
+		t.Errorf("impl is built from %v, and may import only spec, which has the lexer", own)
 	}
 }
 

@@ -170,7 +170,7 @@ type Call struct {
 	Op Op
 	// Target is the thread, actor, lock or group that the call is about; empty if it is the caller.
 	Target string
-	// Arg is empty if the call has none.
+	// Arg is empty if the call has none. A protocol's own call may have several, joined by ", ".
 	Arg Value
 }
 
@@ -182,7 +182,7 @@ func (c Call) String() string {
 	case sig.class != "":
 		return sig.class + "." + string(c.Op) + "(" + c.Target + string(c.Arg) + ")"
 	case c.Target == "":
-		return string(c.Op) + "()"
+		return string(c.Op) + "(" + string(c.Arg) + ")"
 	default:
 		return c.Target + "." + string(c.Op) + "(" + string(c.Arg) + ")"
 	}

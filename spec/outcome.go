@@ -12,7 +12,7 @@ type Outcome []Value
 func (o Outcome) Key() string { return commaList(o) }
 
 // Observables lists what an [Outcome] holds: the registers, the variables, and then the queries
-// and run counts that the claims ask of final states. Nothing can be asked of a VM that has exited,
+// and fields that the claims ask of final states. Nothing can be asked of a VM that has exited,
 // so a scenario with destroyJavaVM has only registers and variables.
 func (s *Scenario) Observables() []*Expr {
 	var all []*Expr
@@ -30,7 +30,7 @@ func (s *Scenario) Observables() []*Expr {
 			continue
 		}
 		c.Expr.Walk(func(e *Expr) {
-			asked := e.Op == Query || e.Op == Name && strings.HasSuffix(e.Name, ".runs")
+			asked := e.Op == Query || e.Op == Name && strings.Contains(e.Name, ".")
 			if asked && !slices.ContainsFunc(all, func(seen *Expr) bool { return seen.String() == e.String() }) {
 				all = append(all, e)
 			}

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,12 @@ const (
 )
 
 // ParseScenario reads a scenario. The file's name, without folder and extension, is the scenario's.
-func ParseScenario(file string, r io.Reader) (s *Scenario, err error) {
+func ParseScenario(file string, r io.Reader) (*Scenario, error) {
+	return Vocabulary{}.ParseScenario(file, r)
+}
+
+// ParseScenario reads a scenario that may use the vocabulary's words too.
+func (v Vocabulary) ParseScenario(file string, r io.Reader) (s *Scenario, err error) {
 	source, err := lex.Read(file, r, "scenario", maxScenarioKiB)
 	if err != nil {
 		return nil, err
@@ -29,6 +35,7 @@ func ParseScenario(file string, r io.Reader) (s *Scenario, err error) {
 		Description: lex.Uncomment(heading),
 		Source:      source,
 		File:        file,
+		Vocabulary:  v,
 	}
 	p.list(lex.EndOfFile, p.declaration)
 	p.resolve(file)
@@ -84,8 +91,12 @@ func (p *scenarioParser) declaration() {
 	case string(Possible), string(Never), string(Always), string(Reachable), string(Invariably), string(Violates):
 		p.claim(t, first)
 	default:
+		if p.object(t) {
+			return
+		}
 		keywords := strings.Fields("vms thread virtual attached actor daemon hook service handler var lock fault " +
 			"possible never always reachable invariant violates")
+		keywords = append(keywords, slices.Sorted(maps.Keys(p.Vocabulary.Records))...)
 		lex.Fail(t.At, "%s begins no declaration or claim (expected one of %s)%s", t, commaList(keywords), Suggest(t.Text, keywords))
 	}
 }
@@ -94,9 +105,9 @@ func (p *scenarioParser) vmList() (vms []VM) {
 	for more := true; more; more = p.Accept(",") {
 		p.SkipLines()
 		t := p.Hyphenated("a VM")
-		vm, err := ParseVM(t.Text)
-		if err != nil {
-			lex.Fail(t.At, "%w", err)
+		vm := VM(t.Text)
+		if known := append(VMs(), p.Vocabulary.VMs...); !slices.Contains(known, vm) {
+			lex.Fail(t.At, "%w", unknownVM(vm, known, "; --vm loads the file of any other"))
 		}
 		if !slices.Contains(vms, vm) {
 			vms = append(vms, vm)

@@ -59,8 +59,8 @@ func (p *scenarioParser) resolveClaim(at lex.Position, c Claim, whole *Expr) {
 		case Choose:
 			lex.Fail(at, "a scenario has no ?: operator")
 		case Function:
-			*e = Expr{Op: Query, Call: p.call(e), at: e.at}
-			if !signatures[e.Call.Op].query {
+			*e = Expr{Op: Query, Call: p.call(e, p.Vocabulary.Queries), at: e.at}
+			if sig, known := signatures[e.Call.Op]; known && !sig.unspoken && !sig.query {
 				lex.Fail(at, "a claim may only ask, and %s is no query", e)
 			}
 		case Name:
@@ -87,13 +87,14 @@ func (p *scenarioParser) resolveClaimName(c Claim, e *Expr) {
 	at := e.at
 	owner, field, dotted := strings.Cut(e.Name, ".")
 	switch {
-	case !dotted && Value(owner).Known():
+	case !dotted && p.isValue(owner):
 		*e = Expr{Value: Value(owner)}
+	case !dotted && p.isReference(owner) || dotted && p.objectNamed(owner) != nil:
 	case !dotted && p.Variable(owner) == nil && !slices.Contains(p.Registers, owner):
 		p.failUnknown(e)
 	case dotted && owner != "vm" && Value(owner) != Group && (p.Thread(owner) == nil || p.Thread(owner).Kind == Actor):
 		lex.Fail(at, "%q is not a declared thread%s", owner, p.suggest(owner))
-	case dotted && field != "runs" && c.OnFinalStates():
+	case dotted && field != "runs" && c.OnFinalStates() && p.Vocabulary.VMs == nil:
 		lex.Fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
 	}
 }

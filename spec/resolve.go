@@ -35,7 +35,7 @@ func (p *scenarioParser) resolve(file string) {
 }
 
 // call makes sense of a function such as t.join(10) or Thread.holdsLock(m).
-func (p *scenarioParser) call(e *Expr) Call {
+func (p *scenarioParser) call(e *Expr, own []Signature) Call {
 	at := e.at
 	receiver, method, dotted := strings.Cut(e.Name, ".")
 	if !dotted {
@@ -43,14 +43,18 @@ func (p *scenarioParser) call(e *Expr) Call {
 	}
 	c := Call{Op: Op(method), Target: receiver}
 	sig, known := signatures[c.Op]
-	if !known || sig.unspoken {
-		lex.Fail(at, "unknown call %s() (docs/scenarios.md lists the calls)%s", e.Name, Suggest(c.Op, spokenOps()))
-	}
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = arg.String()
 	}
 	c.Arg = Value(strings.Join(args, ", "))
+	if !known || sig.unspoken {
+		p.checkOwnCall(e, c, own)
+		return c
+	}
+	if p.objectNamed(receiver) != nil && sig.class == "" {
+		lex.Fail(at, "%s is one of Java's calls, which a record cannot take; give the protocol's call another name", method)
+	}
 	if sig.class != "" || sig.subject == theCaller {
 		if receiver != sig.class {
 			lex.Fail(at, "%s is spelled %s", e, Call{Op: c.Op, Arg: c.Arg})
@@ -90,7 +94,7 @@ func (p *scenarioParser) failUnknown(name *Expr) {
 // suggest looks among the scenario's own names and the vocabulary.
 func (p *scenarioParser) suggest(name string) string {
 	known := slices.AppendSeq(slices.Clone(p.Registers), maps.Keys(p.declared))
-	for _, word := range words {
+	for _, word := range slices.Concat(words, p.Vocabulary.Symbols) {
 		known = append(known, string(word))
 	}
 	return Suggest(name, known)

@@ -16,11 +16,14 @@ type Scenario struct {
 	Threads   []*Thread
 	Variables []Variable
 	Locks     []string
+	Objects   []Object
 	// Registers lists the names that blocks assign and nothing declares.
 	Registers []string
 	// GroupHandler and DefaultHandler are nil unless declared.
 	GroupHandler, DefaultHandler *Block
 	Claims                       []Claim
+	// Vocabulary is what the scenario was parsed with.
+	Vocabulary Vocabulary
 }
 
 // Kind says how a [Thread] comes to run.

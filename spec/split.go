@@ -43,7 +43,7 @@ func (s *splitter) split(b Block) (out Block) {
 		switch st.Kind {
 		case Invoke:
 			if st.Expr != nil {
-				st.Call, st.Expr = s.call(st.Expr), nil
+				st.Call, st.Expr = s.checkedCall(st.Expr), nil
 			}
 		case Assign:
 			s.assignment(&st, &out)
@@ -100,12 +100,12 @@ func (s *splitter) checked(e *Expr) *Expr {
 			lex.Fail(e.at, "%s is not a number from 0 to 255", e)
 		}
 	case Function:
-		return &Expr{Op: Query, Call: s.call(e)}
+		return &Expr{Op: Query, Call: s.checkedCall(e)}
 	case Name:
 		switch {
-		case Value(e.Name).Known():
+		case s.isValue(e.Name):
 			return &Expr{Value: Value(e.Name)}
-		case s.Variable(e.Name) != nil || slices.Contains(s.registers, e.Name):
+		case s.Variable(e.Name) != nil || slices.Contains(s.registers, e.Name) || s.isReference(e.Name):
 		case slices.Contains(s.Registers, e.Name):
 			lex.Fail(e.at, "%s is another block's register; declare it with var to share it", e.Name)
 		default:
@@ -121,6 +121,15 @@ func (s *splitter) checked(e *Expr) *Expr {
 	return e
 }
 
+// checkedCall resolves a call. A protocol's own may be given the block's registers.
+func (s *splitter) checkedCall(e *Expr) Call {
+	c := s.call(e, s.Vocabulary.Calls)
+	if sig, known := signatures[c.Op]; !known || sig.unspoken {
+		s.checkArguments(e.Args, s.registers)
+	}
+	return c
+}
+
 // mayBe reports whether e may have the type, boolean or number, of the sample.
 func (s *splitter) mayBe(e *Expr, sample Value) bool {
 	own := True
@@ -128,7 +137,10 @@ func (s *splitter) mayBe(e *Expr, sample Value) bool {
 	case Literal:
 		own = e.Value
 	case Query:
-		own = signatures[e.Call.Op].yields
+		sig, known := signatures[e.Call.Op]
+		if own = sig.yields; !known || sig.unspoken {
+			own = sample
+		}
 	case Byte:
 		own = "0"
 	case Name:

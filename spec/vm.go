@@ -29,9 +29,13 @@ func hotSpots() []VM { return []VM{HotSpot8, HotSpot11, HotSpot17, HotSpot21, Ho
 // ParseVM returns the built-in VM of that name.
 func ParseVM(name string) (VM, error) {
 	if !slices.Contains(VMs(), VM(name)) {
-		return "", fmt.Errorf("unknown VM %.40q (the VMs are %s)%s", name, commaList(VMs()), Suggest(VM(name), VMs()))
+		return "", unknownVM(VM(name), VMs(), "")
 	}
 	return VM(name), nil
+}
+
+func unknownVM(name VM, known []VM, remark string) error {
+	return fmt.Errorf("unknown VM %.40q (the VMs are %s%s)%s", name, commaList(known), remark, Suggest(name, known))
 }
 
 // Release is the Java release of a HotSpot VM, and 0 for any other.

@@ -6,20 +6,32 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/lex"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Edit is one change to a protocol, for [New] and [Protocol.With].
-type Edit struct{ apply func(*Protocol) error }
+type Edit struct{ apply func(*ir.Protocol) error }
 
 // Together makes one edit of several.
-func Together(edits ...Edit) Edit { return Edit{func(p *Protocol) error { return p.apply(edits) }} }
+func Together(edits ...Edit) Edit {
+	return Edit{func(p *ir.Protocol) error {
+		for _, edit := range edits {
+			if err := edit.apply(p); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
 
 // Change groups edits under a sentence that says what they change.
 func Change(doc string, edits ...Edit) Edit {
-	return Edit{func(p *Protocol) error {
-		p.changes = append(p.changes, doc)
-		return p.apply(edits)
+	return Edit{func(p *ir.Protocol) error {
+		p.Changes = append(p.Changes, doc)
+		return Together(edits...).apply(p)
 	}}
 }
 
@@ -30,56 +42,57 @@ func Field(name string, initial spec.Formula) Edit { return Counter(name, initia
 // Counter adds a field that holds a number. A step that takes it out of its range breaks the
 // invariant counter-range.
 func Counter(name string, initial, lowest, highest spec.Formula) Edit {
-	return Edit{func(p *Protocol) error {
+	return Edit{func(p *ir.Protocol) error {
 		scope, short, _ := strings.Cut(name, ".")
 		if short == "" || !slices.Contains([]string{"t", "self", "group", "vm"}, scope) {
 			return fmt.Errorf("field %s: the name begins with t., self., group. or vm", name)
 		}
-		if p.field(scope, short) != nil {
+		if p.Field(name) != nil {
 			return fmt.Errorf("field %s is declared twice", name)
 		}
-		p.fields = append(p.fields, field{scope, short, initial, lowest, highest})
+		p.Fields = append(p.Fields, ir.Field{
+			Scope: scope, Name: short, Class: ir.Plain, Initial: ir.Parse(initial), Min: ir.Parse(lowest), Max: ir.Parse(highest),
+		})
 		return nil
 	}}
 }
 
 // Initially gives a field another initial value.
 func Initially(name string, initial spec.Formula) Edit {
-	return Edit{func(p *Protocol) error {
-		scope, short, _ := strings.Cut(name, ".")
-		f := p.field(scope, short)
+	return Edit{func(p *ir.Protocol) error {
+		f := p.Field(name)
 		if f == nil {
-			return p.unknownField(name)
+			return p.UnknownField(name)
 		}
-		f.initial = initial
+		f.Initial, f.New, f.At = ir.Parse(initial), nil, lex.Position{}
 		return nil
 	}}
 }
 
 // Define names a formula, or redefines the name. A claim's t.isAlive() is the formula of that name.
 func Define(name string, formula spec.Formula) Edit {
-	return Edit{func(p *Protocol) error {
-		p.macros[name] = formula
+	return Edit{func(p *ir.Protocol) error {
+		p.Definitions[name] = ir.Definition{Formula: ir.Parse(formula)}
 		return nil
 	}}
 }
 
 // Symbols adds words that formulas may use as values, besides those of [spec.Value.Known].
 func Symbols(symbols ...spec.Value) Edit {
-	return Edit{func(p *Protocol) error {
-		p.symbols = append(p.symbols, symbols...)
+	return Edit{func(p *ir.Protocol) error {
+		p.Symbols = set.Add(p.Symbols, symbols...)
 		return nil
 	}}
 }
 
 // Require adds invariants.
 func Require(invariants ...spec.Invariant) Edit {
-	return Edit{func(p *Protocol) error {
+	return Edit{func(p *ir.Protocol) error {
 		for _, inv := range invariants {
-			if slices.ContainsFunc(p.invariants, func(old spec.Invariant) bool { return old.Name == inv.Name }) {
+			if p.Invariant(inv.Name) != nil {
 				return fmt.Errorf("invariant %s is stated twice", inv.Name)
 			}
-			p.invariants = append(p.invariants, inv)
+			p.Invariants = append(p.Invariants, ir.Invariant{Invariant: inv, Formula: ir.Parse(inv.Holds)})
 		}
 		return nil
 	}}
@@ -87,23 +100,17 @@ func Require(invariants ...spec.Invariant) Edit {
 
 // Waive removes an invariant.
 func Waive(name spec.InvariantName) Edit {
-	return Edit{func(p *Protocol) error {
-		i := slices.IndexFunc(p.invariants, func(inv spec.Invariant) bool { return inv.Name == name })
-		if i < 0 {
-			return fmt.Errorf("unknown invariant %s%s", name, spec.Suggest(name, invariantNames(p.invariants)))
-		}
-		p.invariants = slices.Delete(p.invariants, i, i+1)
-		return nil
-	}}
+	return Edit{func(p *ir.Protocol) error { return p.Waive(name) }}
 }
 
 // Watch adds a window for reports to mark, or redefines it in its place.
 func Watch(name string, open spec.Formula) Edit {
-	return Edit{func(p *Protocol) error {
-		if i := slices.IndexFunc(p.windows, func(w Window) bool { return w.Name == name }); i >= 0 {
-			p.windows[i].Open = open
+	return Edit{func(p *ir.Protocol) error {
+		w := ir.Window{Name: name, Open: ir.Parse(open)}
+		if old := p.Window(name); old != nil {
+			*old = w
 		} else {
-			p.windows = append(p.windows, Window{name, open})
+			p.Windows = append(p.Windows, w)
 		}
 		return nil
 	}}
@@ -111,143 +118,81 @@ func Watch(name string, open spec.Formula) Edit {
 
 // Operation defines an operation, or redefines it. A scenario's call runs the operation of its name.
 func Operation(name string, lines ...Line) Edit {
-	return Edit{func(p *Protocol) error {
-		p.operations[name] = slots(lines)
+	return Edit{func(p *ir.Protocol) error {
+		proc := ir.Procedure{Name: name, Public: true, OnObject: true}
+		if old := p.Procedures[name]; old != nil {
+			proc.Public, proc.OnObject, proc.Params, proc.Optional = old.Public, old.OnObject, old.Params, old.Optional
+		}
+		insert(p, &proc, 0, 0, lines)
+		p.Declare(proc.With(proc.Lines))
 		return nil
 	}}
 }
 
-func slots(lines []Line) []slot {
-	all := make([]slot, len(lines))
-	for i, l := range lines {
-		all[i] = slot{label: l.name, line: l}
-	}
-	return all
-}
-
-// at edits a copy of the operation that holds a step.
-func at(name spec.StepName, edit func(op []slot, i int) ([]slot, error)) Edit {
-	return Edit{func(p *Protocol) (err error) {
-		for opName, op := range p.operations {
-			if i := find(op, name); i >= 0 {
-				p.operations[opName], err = edit(slices.Clone(op), i)
-				return err
-			}
-		}
-		return fmt.Errorf("no step is named %q%s", name, p.stepsLike(name))
+func splice(step spec.StepName, offset, removed int, lines []Line) Edit {
+	return Edit{func(p *ir.Protocol) error {
+		return p.Edit(step, func(proc *ir.Procedure, i int) error {
+			insert(p, proc, i+offset, removed, lines)
+			return nil
+		})
 	}}
 }
 
-func find(op []slot, name spec.StepName) int {
-	return slices.IndexFunc(op, func(s slot) bool { return name != "" && s.line.name == name && !s.dropped })
-}
-
-// stepsLike suggests the nearest step, or else lists those that the name could have meant.
-func (p *Protocol) stepsLike(name spec.StepName) string {
-	prefix, _, _ := strings.Cut(string(name), ".")
-	var all, siblings []string
-	for _, op := range p.Operations() {
-		for _, l := range p.Lines(op) {
-			if all = append(all, string(l.name)); op == prefix {
-				siblings = append(siblings, string(l.name))
-			}
-		}
-	}
-	if len(siblings) == 0 {
-		return cmp.Or(spec.Suggest(string(name), all), "; the operations are "+strings.Join(p.Operations(), ", "))
-	}
-	return cmp.Or(spec.Suggest(string(name), all), "; "+prefix+" has "+strings.Join(siblings, ", "))
-}
-
 // InsertBefore adds lines before a step. A goto to that step skips them.
-func InsertBefore(step spec.StepName, lines ...Line) Edit {
-	return at(step, func(op []slot, i int) ([]slot, error) { return slices.Insert(op, i, slots(lines)...), nil })
-}
+func InsertBefore(step spec.StepName, lines ...Line) Edit { return splice(step, 0, 0, lines) }
 
 // InsertAfter adds lines after a step.
-func InsertAfter(step spec.StepName, lines ...Line) Edit {
-	return at(step, func(op []slot, i int) ([]slot, error) { return slices.Insert(op, i+1, slots(lines)...), nil })
-}
+func InsertAfter(step spec.StepName, lines ...Line) Edit { return splice(step, 1, 0, lines) }
 
 // Replace puts a line in the place of the one with its name.
-func Replace(line Line) Edit {
-	return at(line.name, func(op []slot, i int) ([]slot, error) {
-		op[i].line = line
-		return op, nil
-	})
-}
+func Replace(line Line) Edit { return splice(line.Name(), 0, 1, []Line{line}) }
 
 // Drop removes steps. A goto to one goes to whatever follows it.
 func Drop(steps ...spec.StepName) Edit {
 	edits := make([]Edit, len(steps))
 	for i, step := range steps {
-		edits[i] = at(step, func(op []slot, i int) ([]slot, error) {
-			op[i].dropped = true
-			return op, nil
-		})
+		edits[i] = Edit{func(p *ir.Protocol) error { return p.Drop(step) }}
 	}
 	return Together(edits...)
 }
 
-func noSibling(op []slot, missing, of spec.StepName) error {
-	var siblings []spec.StepName
-	for _, s := range op {
-		if !s.dropped && s.line.name != of {
-			siblings = append(siblings, s.line.name)
-		}
-	}
-	return fmt.Errorf("%q is not another step of the operation that has %s%s", missing, of, spec.Suggest(missing, siblings))
+// reorder edits the operation that has two steps, and is given the index of each.
+func reorder(a, b spec.StepName, change func(proc *ir.Procedure, i, j int)) Edit {
+	return Edit{func(p *ir.Protocol) error {
+		return p.Edit(a, func(proc *ir.Procedure, i int) error {
+			j, err := proc.Sibling(i, b)
+			if err == nil {
+				change(proc, i, j)
+			}
+			return err
+		})
+	}}
 }
 
-// Swap exchanges two steps of one operation. A goto keeps its place, not its step.
+// Swap exchanges two steps of one operation. A goto keeps its place, not its step. To see what
+// reordering two statements does, give [Protocol.Mutate] a swap.
 func Swap(a, b spec.StepName) Edit {
-	return at(a, func(op []slot, i int) ([]slot, error) {
-		j := find(op, b)
-		if j < 0 || i == j {
-			return op, noSibling(op, b, a)
+	other := map[spec.StepName]spec.StepName{a: b, b: a}
+	return reorder(a, b, func(proc *ir.Procedure, i, j int) {
+		proc.Lines[i], proc.Lines[j] = proc.Lines[j], proc.Lines[i]
+		for k := range proc.Lines {
+			proc.Lines[k].Retarget(func(label spec.StepName) []ir.Action { return []ir.Action{ir.Jump(cmp.Or(other[label], label))} })
 		}
-		op[i].line, op[j].line = op[j].line, op[i].line
-		return op, nil
 	})
 }
 
-// MoveAfter moves a step to just after another of its operation.
+// MoveAfter moves a step to just after another of its operation. A goto follows its step.
 func MoveAfter(step, anchor spec.StepName) Edit {
-	return at(step, func(op []slot, i int) ([]slot, error) {
-		moved := op[i]
-		op = slices.Delete(op, i, i+1)
-		j := find(op, anchor)
-		if j < 0 {
-			return op, noSibling(op, anchor, step)
+	return reorder(step, anchor, func(proc *ir.Procedure, i, j int) {
+		moved := proc.Lines[i]
+		if j < i {
+			j++
 		}
-		return slices.Insert(op, j+1, moved), nil
+		proc.Lines = slices.Insert(slices.Delete(proc.Lines, i, i+1), j, moved)
 	})
 }
 
 // Unlock makes an operation go without a lock.
 func Unlock(lock Lock, operation string) Edit {
-	return Edit{func(p *Protocol) error {
-		op, known := p.operations[operation]
-		if !known {
-			return fmt.Errorf("no operation is named %q%s", operation,
-				cmp.Or(spec.Suggest(operation, p.Operations()), "; the operations are "+strings.Join(p.Operations(), ", ")))
-		}
-		op = slices.Clone(op)
-		var taken []Lock
-		for i, s := range op {
-			if s.line.locks != "" && !s.dropped && !slices.Contains(taken, s.line.locks) {
-				taken = append(taken, s.line.locks)
-			}
-			if s.line.unlocks == lock && len(s.line.branches) > 0 {
-				op[i].line.unlocks = ""
-			} else if s.line.locks == lock || s.line.unlocks == lock {
-				op[i].dropped = true
-			}
-		}
-		if !slices.Contains(taken, lock) {
-			return fmt.Errorf("%s does not take %q; it takes %q%s", operation, lock, taken, spec.Suggest(lock, taken))
-		}
-		p.operations[operation] = op
-		return nil
-	}}
+	return Edit{func(p *ir.Protocol) error { return p.Unlock(ir.Lock(lock), operation) }}
 }

@@ -1,10 +1,8 @@
 package statemachine
 
 import (
-	"maps"
-	"slices"
-
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/flat"
 )
 
 // Event is something that a thread does in at least one run.
@@ -15,66 +13,45 @@ type Event struct {
 	// Result is an exception that the statement's call throws, or none if the call is skipped for
 	// want of its thread. Otherwise it is empty.
 	Result spec.Value
-}
-
-// pass is a thread's arrival at a statement of the scenario.
-type pass struct {
-	source  *spec.Statement
-	skipped bool
+	// Step is one that some thread takes. An event that has it has no Actor.
+	Step spec.StepName
+	// Unprotected is an access that the step makes without its guard: "writes t.listed without Threads_lock".
+	Unprotected string
 }
 
 // Events lists what happens in the states that have been expanded, and in their twins.
 func (p *Packed[S]) Events() map[Event]bool {
 	events := map[Event]bool{}
-	note := func(by *process, passes []pass) {
+	note := func(by *flat.Process, passes []flat.Pass) {
 		for _, pass := range passes {
-			e := Event{Actor: by.name, Statement: pass.source}
-			if pass.skipped {
+			e := Event{Actor: by.Name, Statement: pass.Source}
+			if pass.Skipped {
 				e.Result = spec.None
 			}
 			events[e] = true
 		}
 	}
-	for _, process := range p.m.processes {
-		note(process, process.opening)
+	for _, process := range p.m.Processes {
+		note(process, process.Opening)
 	}
-	for _, t := range p.m.withTwins(p.enabled) {
-		by := t.from.process
-		events[Event{Actor: by.name}] = true
-		note(by, t.passes)
-		for _, r := range t.returns {
+	for _, t := range p.fast.Taken() {
+		by, step := t.From.Process, t.From.Line.Name
+		events[Event{Actor: by.Name}], events[Event{Step: step}] = true, true
+		note(by, t.Passes)
+		for _, passed := range t.Reenters {
+			events[Event{Step: passed}] = true
+		}
+		for _, access := range t.Unprotected {
+			events[Event{Step: step, Unprotected: access}] = true
+		}
+		for _, r := range t.Returns {
 			// Only a query's result depends on the state, and it counts as throwing if any value could.
-			for _, result := range r.result.values() {
+			for _, result := range r.Result.Values() {
 				if result.Thrown() {
-					events[Event{by.name, r.source, result}] = true
+					events[Event{Actor: by.Name, Statement: r.Source, Result: result}] = true
 				}
 			}
 		}
 	}
 	return events
-}
-
-// withTwins adds the transitions that identical threads take in the states that symmetry leaves out.
-// Twins may differ in what takes no step, such as a throw.
-func (m *Machine) withTwins(taken map[*transition]bool) []*transition {
-	all, known := slices.Collect(maps.Keys(taken)), maps.Clone(taken)
-	var exchanges []func(*transition)
-	for _, c := range m.symmetry {
-		for _, other := range c[1:] {
-			r, image := m.renamingOf(c[0], other)
-			exchanges = append(exchanges, func(t *transition) {
-				for _, twin := range image[t.from.process.index].nodes[t.from.index].out {
-					if !known[twin] && r.transition(t, twin) {
-						known[twin], all = true, append(all, twin)
-					}
-				}
-			})
-		}
-	}
-	for i := 0; i < len(all); i++ { //nolint:intrange // the list grows
-		for _, exchange := range exchanges {
-			exchange(all[i])
-		}
-	}
-	return all
 }

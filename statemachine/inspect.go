@@ -2,10 +2,12 @@ package statemachine
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/flat"
+	"example.com/threadlife/statemachine/internal/ir"
+	"example.com/threadlife/statemachine/internal/resolve"
 )
 
 // Position is where a thread stands in a state.
@@ -40,52 +42,36 @@ func (p Position) String() string {
 
 // Position says where a thread or actor of the scenario stands.
 func (m *Machine) Position(s State, actor string) Position {
-	n := m.process(actor).at(s)
-	p := Position{Operation: n.operation, Statement: n.source, Call: n.call}
-	for _, lock := range n.held {
-		p.Holds = append(p.Holds, Lock(lock.name))
+	n := m.flat.Process(actor).At(s)
+	p := Position{Operation: n.Procedure, Statement: n.Source, Call: n.Call}
+	for _, lock := range n.Held {
+		p.Holds = append(p.Holds, Lock(lock.Name))
 	}
-	if n.line == nil {
+	if n.Line == nil {
 		return p
 	}
-	p.Step, p.Function, p.Doc = n.line.name, n.line.function, n.line.doc
+	p.Step, p.Function, p.Doc = n.Line.Name, n.Line.Function, n.Line.Doc
 	switch {
-	case n.mustMove(s):
-	case n.line.idle:
+	case n.MustMove(s):
+	case n.Line.Idle:
 		p.Idle = true
-	case n.wants != nil && read(n.wants).holds(s):
-		p.WaitsFor = fmt.Sprintf("%s, which %s holds", n.wants.name, m.holder(s, n.wants))
+	case n.Wants != nil && flat.Read(n.Wants).Holds(s):
+		p.WaitsFor = fmt.Sprintf("%s, which %s holds", n.Wants.Name, m.flat.Show(n.Wants, s))
 	default:
-		p.WaitsFor = m.describeWait(s, simplify(n.awaits))
+		p.WaitsFor = m.describeWait(s, flat.Simplify(n.Awaits))
 	}
 	return p
 }
 
-func (m *Machine) describeWait(s State, awaited *term) string {
+func (m *Machine) describeWait(s State, awaited *flat.Term) string {
 	var cells []string
-	for _, v := range awaited.variables(nil) {
-		cells = append(cells, fmt.Sprintf("%s (now %s)", v.name, m.value(s, v)))
+	for _, v := range awaited.Cells(nil) {
+		cells = append(cells, fmt.Sprintf("%s (now %s)", v.Name, m.flat.Show(v, s)))
 	}
 	if len(cells) == 0 {
 		return "something that no thread ever does"
 	}
 	return "a change to " + strings.Join(cells, " or ")
-}
-
-func (m *Machine) holder(s State, lock *variable) string {
-	for _, p := range m.processes {
-		if slices.Contains(p.at(s).held, lock) {
-			return p.name
-		}
-	}
-	return "free"
-}
-
-func (m *Machine) value(s State, v *variable) spec.Value {
-	if v.role == lockRole {
-		return spec.Value(m.holder(s, v))
-	}
-	return spec.Value(strings.TrimPrefix(string(v.domain[v.get(s)]), "@"))
 }
 
 // Cell is a field, lock, register or variable with its value. A lock's is its holder, or "free".
@@ -97,25 +83,25 @@ type Cell struct {
 // Cells lists all that can change in the machine, but for the locals of operations.
 // The order is the same in every state.
 func (m *Machine) Cells(s State) (cells []Cell) {
-	for _, v := range m.variables {
-		if len(v.domain) > 1 && v.role != localRole {
-			cells = append(cells, Cell{v.name, m.value(s, v)})
+	for _, v := range m.flat.Cells {
+		if len(v.Domain) > 1 && v.Role != flat.Local {
+			cells = append(cells, Cell{v.Name, m.flat.Show(v, s)})
 		}
 	}
 	return cells
 }
 
 // Ask prepares a formula of the protocol, with t standing for the named thread, to be asked of states.
-func (m *Machine) Ask(thread string, f spec.Formula) (_ func(State) spec.Value, err error) {
-	defer recoverError(&err, func() string { return string(f) })
-	e, err := parseFormula(f)
-	if err == nil {
-		err = m.protocol.checkNames(e, nil)
+func (m *Machine) Ask(thread string, f spec.Formula) (func(State) spec.Value, error) {
+	formula := ir.Parse(f)
+	if err := resolve.Question(m.protocol.form, formula); err != nil {
+		return nil, err
 	}
+	t, err := m.compiled.Ask(thread, formula)
 	if err != nil {
 		return nil, err
 	}
-	return before(scope{Machine: m, t: m.entities[thread]}.formula(f), nothing).eval, nil
+	return func(s State) spec.Value { return t.Eval(s) }, nil
 }
 
 // OpenWindow is a [Window] that is open for a thread.
@@ -125,11 +111,11 @@ type OpenWindow struct{ Thread, Name string }
 func (m *Machine) OpenWindows() func(State) []OpenWindow {
 	var windows []OpenWindow
 	var tests []func(State) spec.Value
-	for _, t := range m.threads() {
-		for _, w := range m.protocol.windows {
+	for _, t := range m.flat.Processes {
+		for _, w := range m.protocol.Windows() {
 			// A window that makes no sense for this thread is never open for it.
-			if test, err := m.Ask(t.name, w.Open); err == nil {
-				windows, tests = append(windows, OpenWindow{t.name, w.Name}), append(tests, test)
+			if test, err := m.Ask(t.Name, w.Open); err == nil && !t.Actor {
+				windows, tests = append(windows, OpenWindow{t.Name, w.Name}), append(tests, test)
 			}
 		}
 	}
@@ -144,11 +130,4 @@ func (m *Machine) OpenWindows() func(State) []OpenWindow {
 }
 
 // Steps lists the steps that a thread or actor can ever take, in the order of first reach.
-func (m *Machine) Steps(actor string) (steps []spec.StepName) {
-	for _, n := range m.process(actor).nodes {
-		if n.line != nil {
-			steps = include(steps, n.line.name)
-		}
-	}
-	return steps
-}
+func (m *Machine) Steps(actor string) []spec.StepName { return m.flat.Process(actor).Steps() }

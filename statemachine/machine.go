@@ -1,61 +1,32 @@
 package statemachine
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/compile"
+	"example.com/threadlife/statemachine/internal/flat"
+	"example.com/threadlife/statemachine/internal/ir"
+	"example.com/threadlife/statemachine/internal/reduce"
 )
 
 // Machine is a scenario compiled onto a protocol. It is safe for concurrent use.
 type Machine struct {
 	protocol *Protocol
 	scenario *spec.Scenario
-
-	entities    map[string]*entity
-	named       map[string]*variable
-	called      []spec.Op
-	variables   []*variable
-	halted      *variable
-	processes   []*process
-	nodes       []*node
-	transitions []*transition
-	words       int
-	chunks      map[*entity][]place
-
-	invariants  []spec.Invariant
-	atRest      []check
-	claims      []spec.Claim
-	claimed     []*term
-	watched     []int // the claims about all states
-	observables []*term
-
-	mayLoop func() bool
-
-	// Set by Reduced.
-	dead     [][]*variable // by node: the locals that no later step reads
-	ample    *ample
-	symmetry []class
-
-	// Used while compiling.
-	blocks    map[*spec.Block]*operation
-	compiling *instruction
-	statement *spec.Statement
-	positions int
+	compiled *compile.Machine
+	// flat is the compiled machine, or a copy of it whose steps clear dead locals.
+	flat      *flat.Machine
+	reduction reduce.Reduction
+	mayLoop   func() bool
 }
 
 // State is a bit-packed state of a [Machine].
 type State []uint64
 
 // Key is equal for equal states of one machine.
-func (s State) Key() string {
-	key := make([]byte, 0, 8*maxWords)
-	for _, word := range s {
-		key = binary.LittleEndian.AppendUint64(key, word)
-	}
-	return string(key)
-}
+func (s State) Key() string { return flat.Key(s) }
 
 // Turn names a move: who takes which step, and which way.
 type Turn struct {
@@ -110,74 +81,47 @@ func (m *Machine) Protocol() *Protocol { return m.protocol }
 func (m *Machine) Scenario() *spec.Scenario { return m.scenario }
 
 // Invariants lists all that the machine is held to, progress included.
-func (m *Machine) Invariants() []spec.Invariant { return slices.Clone(m.invariants) }
+func (m *Machine) Invariants() []spec.Invariant { return slices.Clone(m.flat.Invariants) }
 
 // Claims lists the scenario's claims for this protocol.
-func (m *Machine) Claims() []spec.Claim { return slices.Clone(m.claims) }
+func (m *Machine) Claims() []spec.Claim {
+	claims := make([]spec.Claim, len(m.flat.Program.Claims))
+	for i, c := range m.flat.Program.Claims {
+		claims[i] = c.Claim
+	}
+	return claims
+}
 
 // Initial is the state before any step.
-func (m *Machine) Initial() State { return make(State, m.words) }
-
-func (p *process) at(s State) *node { return p.nodes[p.pc.get(s)] }
-
-func (m *Machine) exited(s State) bool { return m.halted.get(s) != 0 }
+func (m *Machine) Initial() State { return m.flat.Initial() }
 
 // Moves lists the steps that can happen, by thread in the order of declaration.
 func (m *Machine) Moves(s State) (moves []Move) {
-	for _, p := range m.processes {
-		moves = m.appendMoves(moves, p, s)
+	for t := range m.flat.Enabled(s, m.flat.Processes...) {
+		moves = append(moves, m.move(t, s))
 	}
 	return moves
 }
 
-func (m *Machine) appendMoves(moves []Move, p *process, s State) []Move {
-	if m.exited(s) {
-		return moves
-	}
-	for _, t := range p.at(s).out {
-		if !t.guard.holds(s) {
-			continue
-		}
-		move := Move{Turn: Turn{p.name, t.from.line.name, t.choice}, Next: slices.Clone(s), Acquires: t.acquires != nil}
-		m.effect(t, s, func(b place, n int) { b.set(move.Next, n) })
-		for _, c := range t.checks {
-			if !c.holds.holds(s) {
-				move.Breaks = include(move.Breaks, m.invariants[c.invariant].Name)
-			}
-		}
-		if st := t.from.line.source; slices.Contains(move.Breaks, ValueRange) {
-			move.Err = fmt.Errorf("%s: a value leaves 0 to 255 in %q", m.place(st), st.Text)
-		}
-		for _, r := range t.returns {
-			move.Returns = append(move.Returns, Return{r.call, r.result.eval(s)})
-		}
-		moves = append(moves, move)
-	}
-	return moves
-}
+func turnOf(t *flat.Transition) Turn { return Turn{t.From.Process.Name, t.From.Line.Name, t.Choice} }
 
-// effect lists the stores of a transition taken in s.
-func (m *Machine) effect(t *transition, s State, store func(place, int)) {
-	store(t.from.process.pc, t.to.index)
-	for _, a := range t.assigns {
-		// A counter out of range keeps its value; the check on it ends the path.
-		if i := slices.Index(a.v.domain, a.value.eval(s)); i >= 0 {
-			store(a.v.place, i)
-		}
+func (m *Machine) move(t *flat.Transition, s State) Move {
+	move := Move{Turn: turnOf(t), Next: m.flat.Next(t, s), Breaks: m.flat.Broken(t.Checks, s), Acquires: t.Acquires != nil}
+	if st := t.From.Line.Source; slices.Contains(move.Breaks, ValueRange) {
+		move.Err = fmt.Errorf("%s: a value leaves 0 to 255 in %q", m.flat.Program.Place(st), st.Text)
 	}
-	if m.dead != nil {
-		for _, v := range m.dead[t.to.id] {
-			store(v.place, 0)
-		}
+	for _, r := range t.Returns {
+		move.Returns = append(move.Returns, Return{r.Call, ir.Unmarked(r.Result.Eval(s))})
 	}
+	return move
 }
 
 // Take makes one move, and reports whether it can happen.
 func (m *Machine) Take(s State, turn Turn) (Move, bool) {
-	if p := m.process(turn.Actor); p != nil {
-		for _, move := range m.appendMoves(nil, p, s) {
-			if move.Turn == turn {
-				return move, true
+	if p := m.flat.Process(turn.Actor); p != nil {
+		for t := range m.flat.Enabled(s, p) {
+			if turnOf(t) == turn {
+				return m.move(t, s), true
 			}
 		}
 	}
@@ -193,7 +137,7 @@ func (m *Machine) Follow(schedule []Turn) (moves []Move, err error) {
 		switch {
 		case i > 0 && len(moves[i-1].Breaks) > 0:
 			return moves, fmt.Errorf("step %d (%s) comes after %s is broken", i+1, turn, moves[i-1].Breaks[0])
-		case m.process(turn.Actor) == nil:
+		case m.flat.Process(turn.Actor) == nil:
 			return moves, fmt.Errorf("step %d (%s): the scenario has no such thread", i+1, turn)
 		case !ok:
 			return moves, fmt.Errorf("step %d (%s) cannot happen: %s %s", i+1, turn, turn.Actor, m.Position(s, turn.Actor))
@@ -203,52 +147,36 @@ func (m *Machine) Follow(schedule []Turn) (moves []Move, err error) {
 	return moves, nil
 }
 
-func (m *Machine) process(name string) *process {
-	if i := slices.IndexFunc(m.processes, func(p *process) bool { return p.name == name }); i >= 0 {
-		return m.processes[i]
-	}
-	return nil
-}
-
-func (n *node) mustMove(s State) bool {
-	return slices.ContainsFunc(n.out, func(t *transition) bool { return !t.optional() && t.guard.holds(s) })
-}
-
-func (n *node) resting() bool { return n.line == nil || n.line.idle }
-
 // Fate judges a state.
 func (m *Machine) Fate(s State) Fate {
 	switch {
-	case m.exited(s):
+	case m.flat.Exited(s):
 		return Exited
-	case slices.ContainsFunc(m.processes, func(p *process) bool { return p.at(s).mustMove(s) }):
+	case slices.ContainsFunc(m.flat.Processes, func(p *flat.Process) bool { return p.At(s).MustMove(s) }):
 		return Running
-	case slices.ContainsFunc(m.processes, func(p *process) bool { return !p.at(s).resting() }):
+	case slices.ContainsFunc(m.flat.Processes, func(p *flat.Process) bool { return !p.At(s).Resting() }):
 		return Deadlocked
 	}
 	return AtRest
 }
 
 // Broken lists the invariants that a state breaks by being final: progress, or those judged at rest.
-func (m *Machine) Broken(s State) (broken []spec.InvariantName) {
+func (m *Machine) Broken(s State) []spec.InvariantName {
 	switch m.Fate(s) {
 	case Deadlocked:
 		return []spec.InvariantName{spec.Progress}
 	case AtRest:
-		for _, c := range m.atRest {
-			if !c.holds.holds(s) {
-				broken = include(broken, m.invariants[c.invariant].Name)
-			}
-		}
+		return m.flat.Broken(m.flat.AtRest, s)
+	case Running, Exited:
 	}
-	return broken
+	return nil
 }
 
 // Outcome is the scenario's observables in a state.
 func (m *Machine) Outcome(s State) spec.Outcome {
-	o := make(spec.Outcome, len(m.observables))
-	for i, t := range m.observables {
-		o[i] = t.eval(s)
+	o := make(spec.Outcome, len(m.flat.Observables))
+	for i, t := range m.flat.Observables {
+		o[i] = ir.Unmarked(t.Eval(s))
 	}
 	return o
 }
@@ -256,7 +184,4 @@ func (m *Machine) Outcome(s State) spec.Outcome {
 // Decides reports whether a state settles one of [Machine.Claims]: as a witness of possible and
 // reachable, or as a counterexample to never, always and invariant. A violates claim is settled
 // only by a state that fits its Where. Decides does not ask whether the state is final.
-func (m *Machine) Decides(claim int, s State) bool {
-	c := &m.claims[claim]
-	return (c.Kind != spec.Violates || c.Where != nil) && m.claimed[claim].holds(s) != (c.Kind == spec.Always || c.Kind == spec.Invariably)
-}
+func (m *Machine) Decides(claim int, s State) bool { return m.flat.Decides(claim, s) }

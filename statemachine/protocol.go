@@ -1,41 +1,24 @@
 package statemachine
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
+	"io"
 	"slices"
-	"strings"
 
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/ir"
+	"example.com/threadlife/statemachine/internal/resolve"
+	"example.com/threadlife/statemachine/internal/syntax"
+	"example.com/threadlife/statemachine/internal/threads"
 )
 
 // Protocol is a runtime's steps, the fields that they use and the promises that they make.
 // It never changes once built.
 type Protocol struct {
-	name       spec.VM
-	fields     []field
-	macros     map[string]spec.Formula
-	symbols    []spec.Value
-	operations map[string][]slot
-	invariants []spec.Invariant
-	windows    []Window
-	changes    []string
-	mutations  []spec.Mutation
-
-	parsed map[string]*operation
-}
-
-// slot is a place in an operation. A goto aims at the place, so the label stays when its line
-// is swapped or dropped.
-type slot struct {
-	label   spec.StepName
-	line    Line
-	dropped bool
-}
-
-type field struct {
-	scope, name       string
-	initial, min, max spec.Formula
+	form      *ir.Protocol
+	unmutated *Protocol
 }
 
 // Window names a span of steps in which two views of a thread disagree.
@@ -45,45 +28,44 @@ type Window struct {
 	Open spec.Formula
 }
 
+// Parse reads a protocol's text. base finds the protocol that it extends, or that it is like.
+// The error has a line for each mistake, with its file, line and column.
+func Parse(file string, r io.Reader, base func(spec.VM) (*Protocol, error)) (*Protocol, error) {
+	form, err := syntax.Parse(file, r, threads.Host, func(name spec.VM) (*ir.Protocol, error) {
+		p, err := base(name)
+		if err != nil {
+			return nil, err
+		}
+		return p.form, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Protocol{form: form}, nil
+}
+
 // New builds a protocol from nothing.
 func New(name spec.VM, edits ...Edit) (*Protocol, error) {
-	empty := &Protocol{macros: map[string]spec.Formula{}, operations: map[string][]slot{}}
-	return empty.With(name, edits...)
+	return (&Protocol{form: ir.Empty(threads.Host)}).With(name, edits...)
 }
 
-// With derives a protocol from p. An error names the step or field that is malformed.
+// With derives a protocol from p. An error names each step or field that is malformed. A likely
+// mistake that leaves the protocol able to run is no error: see [Machine.Warnings].
 func (p *Protocol) With(name spec.VM, edits ...Edit) (*Protocol, error) {
-	return p.derive(name, edits, (*Protocol).parse)
-}
-
-func (p *Protocol) derive(name spec.VM, edits []Edit, parse func(*Protocol) error) (*Protocol, error) {
-	q := &Protocol{
-		name:       name,
-		fields:     slices.Clone(p.fields),
-		macros:     maps.Clone(p.macros),
-		symbols:    slices.Clone(p.symbols),
-		operations: maps.Clone(p.operations),
-		invariants: slices.Clone(p.invariants),
-		windows:    slices.Clone(p.windows),
-		mutations:  slices.Clone(p.mutations),
-	}
-	err := q.apply(edits)
-	if err == nil {
-		err = parse(q)
-	}
-	if err != nil {
+	form := p.form.Derive(name)
+	form.Strict, form.Like = false, ""
+	if err := Together(edits...).apply(form); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return q, nil
-}
-
-func (p *Protocol) apply(edits []Edit) error {
-	for _, edit := range edits {
-		if err := edit.apply(p); err != nil {
-			return err
-		}
+	imply(form)
+	var all []error
+	for _, err := range resolve.Check(form) {
+		all = append(all, fmt.Errorf("%s: %w", name, err))
 	}
-	return nil
+	if all != nil {
+		return nil, errors.Join(all...)
+	}
+	return &Protocol{form: form}, nil
 }
 
 // Mutate applies mutations in order. The result keeps p's name.
@@ -91,49 +73,59 @@ func (p *Protocol) Mutate(mutations ...spec.Mutation) (*Protocol, error) {
 	if len(mutations) == 0 {
 		return p, nil
 	}
-	edits := make([]Edit, len(mutations))
-	for i, m := range mutations {
-		verb, first, second, err := m.Parts()
-		switch {
-		case err != nil:
+	form := p.form.Derive(p.Name())
+	for _, m := range mutations {
+		if _, _, _, err := m.Parts(); err != nil {
 			return nil, err
-		case verb == "drop":
-			edits[i] = Drop(spec.StepName(first))
-		case verb == "swap":
-			edits[i] = Swap(spec.StepName(first), spec.StepName(second))
-		default:
-			edits[i] = Unlock(Lock(first), second)
+		}
+		if err := form.Mutate(m); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Name(), err)
 		}
 	}
-	return p.derive(p.name, edits, func(q *Protocol) error {
-		q.mutations = append(q.mutations, mutations...)
-		return q.parseEditsOf(p)
-	})
+	return &Protocol{form, p.Unmutated()}, nil
 }
 
 // Name is the name that claims and reports know the protocol by.
-func (p *Protocol) Name() spec.VM { return p.name }
+func (p *Protocol) Name() spec.VM { return p.form.Name }
+
+// Like is the built-in VM that a file's protocol derives from, if it derives from one.
+func (p *Protocol) Like() spec.VM { return p.form.Like }
+
+// Unmutated is the protocol before [Protocol.Mutate].
+func (p *Protocol) Unmutated() *Protocol { return cmp.Or(p.unmutated, p) }
 
 // Mutations lists what [Protocol.Mutate] has applied.
-func (p *Protocol) Mutations() []spec.Mutation { return slices.Clone(p.mutations) }
+func (p *Protocol) Mutations() []spec.Mutation { return slices.Clone(p.form.Mutations) }
 
-// Changes lists the descriptions of the [Change] edits that derived p from the protocol before it.
-func (p *Protocol) Changes() []string { return slices.Clone(p.changes) }
+// Changes lists the descriptions of the changes that derived p from the protocol before it.
+func (p *Protocol) Changes() []string { return slices.Clone(p.form.Changes) }
 
 // Invariants lists the protocol's promises. Progress is promised whether listed or not.
-func (p *Protocol) Invariants() []spec.Invariant { return slices.Clone(p.invariants) }
+func (p *Protocol) Invariants() (invariants []spec.Invariant) {
+	for _, inv := range p.form.Invariants {
+		invariants = append(invariants, inv.Invariant)
+	}
+	return invariants
+}
 
 // Windows lists the windows that the protocol watches for.
-func (p *Protocol) Windows() []Window { return slices.Clone(p.windows) }
+func (p *Protocol) Windows() (windows []Window) {
+	for _, w := range p.form.Windows {
+		windows = append(windows, Window{w.Name, w.Open.Text})
+	}
+	return windows
+}
 
 // Operations lists the names of the operations, sorted.
-func (p *Protocol) Operations() []string { return slices.Sorted(maps.Keys(p.operations)) }
+func (p *Protocol) Operations() []string { return p.form.ProcedureNames() }
 
 // Lines lists the steps and calls of an operation, in order.
 func (p *Protocol) Lines(operation string) (lines []Line) {
-	for _, s := range p.operations[operation] {
-		if !s.dropped && s.line.kind != jumpLine {
-			lines = append(lines, s.line)
+	if proc := p.form.Procedures[operation]; proc != nil {
+		for _, l := range proc.Lines {
+			if l.Named() {
+				lines = append(lines, Line{form: l, of: proc, in: p.form})
+			}
 		}
 	}
 	return lines
@@ -141,55 +133,39 @@ func (p *Protocol) Lines(operation string) (lines []Line) {
 
 // Mutants lists the small mutations of an operation: each line dropped, each lock removed, and
 // each line swapped with the next.
-func (p *Protocol) Mutants(operation string) (mutants []spec.Mutation) {
-	var last spec.StepName
-	for _, s := range p.operations[operation] {
-		l := s.line
-		if s.dropped {
-			continue
-		}
-		if last != "" && l.name != "" {
-			mutants = append(mutants, spec.Mutation("swap:"+last+","+l.name))
-		}
-		last = l.name
-		unlock := spec.Mutation("unlock:" + string(l.locks) + "@" + operation)
-		if l.locks != "" && !slices.Contains(mutants, unlock) {
-			mutants = append(mutants, unlock)
-		}
-		if l.name != "" && l.locks == "" && l.unlocks == "" {
-			mutants = append(mutants, spec.Mutation("drop:"+l.name))
-		}
+func (p *Protocol) Mutants(operation string) []spec.Mutation {
+	if proc := p.form.Procedures[operation]; proc != nil {
+		return proc.Mutants()
 	}
-	return mutants
+	return nil
 }
 
-func (p *Protocol) field(scope, name string) *field {
-	i := slices.IndexFunc(p.fields, func(f field) bool {
-		return f.name == name && (f.scope == scope || isThreadScope(f.scope) && isThreadScope(scope))
-	})
-	if i < 0 {
-		return nil
-	}
-	return &p.fields[i]
+// OnlyReads reports whether an operation is sure to leave the state as it was: it writes no field,
+// takes no lock, touches no native record, never waits, and calls nothing.
+func (p *Protocol) OnlyReads(operation string) bool {
+	proc := p.form.Procedures[operation]
+	return proc == nil || p.form.OnlyReads(proc)
 }
 
-func (p *Protocol) unknownField(name string) error {
-	scope, _, _ := strings.Cut(name, ".")
-	var known []string
-	for _, f := range p.fields {
-		if p.field(scope, f.name) != nil {
-			known = append(known, scope+"."+f.name)
-		}
+// Text spells the protocol as one file that [Parse] reads.
+// Given an operation, it spells only that, as a patch that puts it in its own place.
+func (p *Protocol) Text(operation string) (string, error) {
+	form := p.form
+	if operation == "" {
+		return syntax.Print(form), nil
 	}
-	return fmt.Errorf("unknown field %s%s", name, spec.Suggest(name, known))
+	proc, err := form.Procedure(operation)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", p.Name(), err)
+	}
+	return syntax.PrintProcedure(form, proc), nil
 }
 
-func invariantNames(invariants []spec.Invariant) (names []spec.InvariantName) {
-	for _, inv := range invariants {
-		names = append(names, inv.Name)
+// Vocabulary is what the protocols' names, calls, records and symbols add to the language of scenarios.
+func Vocabulary(protocols ...*Protocol) spec.Vocabulary {
+	forms := make([]*ir.Protocol, len(protocols))
+	for i, p := range protocols {
+		forms[i] = p.form
 	}
-	return names
+	return threads.Vocabulary(forms...)
 }
-
-// isThreadScope reports whether a formula's prefix stands for a thread.
-func isThreadScope(scope string) bool { return scope == "t" || scope == "self" || scope == "w" }

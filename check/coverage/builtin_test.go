@@ -96,7 +96,7 @@ func unreached(t *testing.T, vm spec.VM, all []*spec.Scenario) (missed []spec.St
 	}
 	for _, operation := range p.Operations() {
 		for _, line := range p.Lines(operation) {
-			if isCall := line.Doc() == ""; !isCall && !taken[line.Name()] {
+			if isCall := line.Callee() != ""; !isCall && !taken[line.Name()] {
 				missed = append(missed, line.Name())
 			}
 		}

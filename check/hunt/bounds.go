@@ -68,8 +68,7 @@ func name(op spec.Op) spec.Op {
 
 // space is the programs within the bounds that all the protocols can run.
 func (b Bounds) space(protocols ...*sm.Protocol) (program.Space, error) {
-	s := program.Space{Threads: b.Threads, Actors: b.Actors, CallsEach: b.CallsEach, Faults: b.Faults}
-	s.Kinds, s.Calls = program.Kinds(protocols...), program.Calls(protocols...)
+	s := program.Space{Threads: b.Threads, Actors: b.Actors, CallsEach: b.CallsEach, Faults: b.Faults}.For(protocols...)
 	for _, limit := range []struct {
 		name    string
 		n, most int

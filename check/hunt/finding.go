@@ -118,6 +118,8 @@ func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
 	for _, p := range protocols {
 		if slices.Contains(spec.VMs(), p.Name()) {
 			vms = append(vms, p.Name())
+		} else {
+			fmt.Fprintf(&text, "// It needs --vm with the file of the protocol %s.\n", p.Name())
 		}
 	}
 	if len(vms) > 0 {
@@ -127,5 +129,5 @@ func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
 		fmt.Fprintln(&text, line)
 	}
 	words := slices.Concat([]string{cmp.Or(string(f.Invariant), "differs"), "by"}, f.Cause)
-	f.Scenario = program.Parse(strings.ReplaceAll(strings.Join(words, "-"), " ", "-"), text.String())
+	f.Scenario = program.Parse(strings.ReplaceAll(strings.Join(words, "-"), " ", "-"), text.String(), f.Scenario.Vocabulary)
 }

@@ -1,7 +1,7 @@
 // Package hunt looks for races that nobody suspected, by searching every small program.
 //
-// Each program that shows something is shrunk, and what is left names the cause. docs/findings.md
-// has the method and what it has found.
+// Each program that shows something is shrunk, and what is left names the cause. docs/review.md
+// has the method, and docs/findings.md what it has found.
 package hunt
 
 import (
@@ -76,10 +76,10 @@ func Invariants(ctx context.Context, p *sm.Protocol, options Options) (*Report, 
 	}
 	// A call that only reads cannot break anything, nor help another to.
 	h.space.Calls = slices.DeleteFunc(h.space.Calls, func(c spec.Call) bool {
-		return c.Op != program.Throw && p.OnlyReads(string(c.Op)) && p.OnlyReads("virtual-"+string(c.Op))
+		return c.Op != program.Throw && program.OnlyReads(p, c.Op)
 	})
 	h.lens = violations(ctx, p, h.MaxStates)
-	known := knownCauses(p.Name(), h.Known, violations(ctx, cmp.Or(h.Unmutated, p), h.MaxStates), h.lens)
+	known := knownCauses(p, h.Known, violations(ctx, cmp.Or(h.Unmutated, p), h.MaxStates), h.lens)
 	r, err := h.run()
 	if err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ type catch struct {
 }
 
 func (h *hunter) try(text string) (c catch) {
-	s := program.Parse("program", text)
+	s := program.Parse("program", text, h.space.Words)
 	if c.sight = h.examine(s); c.err != nil {
 		c.err = fmt.Errorf("%w\nin the program\n%s", c.err, text)
 	}
@@ -103,6 +103,9 @@ func (h *hunter) run() (_ *Report, err error) {
 			h.Progress(h.report.Programs, int(total.Load()), len(h.report.Findings))
 		}
 	})
+	if h.report.Programs == 0 && h.Shards == 1 && h.ctx.Err() == nil {
+		return nil, fmt.Errorf("no program lies within the bounds (%s) for %s, so there is nothing to search", h.Bounds, list(h.report.VMs))
+	}
 	h.report.Stopped = h.ctx.Err() != nil
 	slices.SortStableFunc(h.report.Findings, func(a, b Finding) int { return program.BySize(a.Scenario, b.Scenario) })
 	return h.report, err

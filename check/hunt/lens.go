@@ -84,10 +84,14 @@ func (l *lens) shrink(s *spec.Scenario, invariant spec.InvariantName) Finding {
 
 // knownCauses shrinks each known violation as a finding is shrunk, under the first lens that shows
 // it. It gives the scenario's name for each headline.
-func knownCauses(vm spec.VM, scenarios []*spec.Scenario, lenses ...*lens) map[string]string {
+func knownCauses(p *sm.Protocol, scenarios []*spec.Scenario, lenses ...*lens) map[string]string {
 	known := map[string]string{}
 	// Of two scenarios with one cause, the smaller is the one that is about it.
 	for _, s := range slices.SortedStableFunc(slices.Values(scenarios), program.BySize) {
+		vm := p.Name()
+		if s.Vocabulary.VMs == nil {
+			vm = cmp.Or(p.Like(), vm) // the scenario was not written for the patch, but for its VM
+		}
 		if slices.Contains(spec.VMs(), vm) && !slices.Contains(s.VMs, vm) {
 			continue
 		}

@@ -2,11 +2,10 @@ package races
 
 import (
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 )
 
 func attachRestart() Race {
-	s, unguarded := builtIn("attach-restart"), on(spec.HotSpot8, sm.Drop("start.eetop-guard"))
+	s, unguarded := builtIn("attach-restart"), edited("no-eetop-guard")
 	return Race{
 		ID: "attach-restart", Title: "start() on a thread that is still attaching",
 		Reports: []string{"JDK-6566340"},
@@ -32,16 +31,6 @@ func attachRestart() Race {
 }
 
 func halfBuilt() Race {
-	names := sm.Together(
-		sm.Field("t.named", "t.kind != attached"),
-		sm.InsertAfter("attach.set-object", sm.Step("attach.set-name", "Thread.init", "The constructor sets the name.").Do("t.named = true")),
-		sm.Operation("getAllStackTraces",
-			sm.Step("getAllStackTraces.read", "JVM_GetAllThreads", "Look on the thread list.").When("!t.getAllStackTraces()", "return false"),
-			sm.Step("getAllStackTraces.name", "Thread.getName", "Ask the listed thread for its name.").
-				When("t.named", "return true").Do("return NullPointerException"),
-		),
-	)
-	noMark := sm.Define("t.getAllStackTraces()", "t.listed && t.eetop && !t.exiting")
 	s := program("list-during-attach")
 	return Race{
 		ID: "half-built", Title: "A half-built attaching thread is visible",
@@ -55,31 +44,13 @@ func halfBuilt() Race {
 			when("o lists all threads, and receives that object.", "o getAllStackTraces.read"),
 			when("o asks for its name, which the constructor has not set yet.", "o getAllStackTraces.name"),
 		},
-		faulty: version{"the listing returns every live thread", s, on(spec.HotSpot8, names, noMark), aClaim},
-		fixed:  version{"the listing skips a thread that is marked attaching", s, on(spec.HotSpot8, names), ""},
+		faulty: version{"the listing returns every live thread", s, edited("no-attaching-mark"), aClaim},
+		fixed:  version{"the listing skips a thread that is marked attaching", s, edited("thread-names"), ""},
 	}
 }
 
 func dumpWithoutObject() Race {
 	const noNull = "no-null-dereference"
-	dump := sm.Together(
-		sm.Field("vm.crashed", "false"),
-		sm.Field("t.hasObject", "t.kind != attached"),
-		sm.Initially("t.findable", "true"), // a dump needs no reference to the object
-		sm.Replace(sm.Step("attach.set-object", "JavaThread::allocate_threadObj", "Point the JavaThread at the object.").
-			Do("t.hasObject = true")),
-		sm.Operation("getAllStackTraces",
-			lock("dump.lock-threads", "VM_DumpThreads", "Threads_lock"),
-			sm.Step("dump.visit", "VM_DumpThreads::doit", "Visit each listed thread that is not exiting.").
-				When("!t.listed || t.exiting", "goto dump.unlock-threads"),
-			sm.Step("dump.read-status", "java_lang_Thread::get_thread_status", "Read the status through the reference to the thread's object.").
-				When("!t.hasObject", "vm.crashed = true"),
-			unlock("dump.unlock-threads", "VM_DumpThreads", "Threads_lock"),
-		),
-		require(noNull, "The VM reads no field through a null reference.", "!vm.crashed"),
-	)
-	test := sm.Step("dump.test-object", "ThreadSnapshot::initialize", "Report NEW for a thread that has no object.").
-		When("!t.hasObject", "result = NEW; goto dump.unlock-threads")
 	s := program("dump-during-attach")
 	return Race{
 		ID: "dump-without-object", Title: "A thread dump meets a thread with no Thread object",
@@ -92,28 +63,14 @@ func dumpWithoutObject() Race {
 			when("o dumps all threads, skipping only exiting and hidden ones.", "o dump.visit"),
 			when("o reads t's status through the null reference, and the VM crashes.", "o dump.read-status"),
 		},
-		faulty:   version{"the dump takes a listed thread to have an object", s, on(spec.HotSpot17, dump), noNull},
-		fixed:    version{"the dump tests for the object first, and reports NEW without one", s, on(spec.HotSpot17, dump, sm.InsertBefore("dump.read-status", test)), ""},
-		controls: []version{{"the same test after the read comes too late", s, on(spec.HotSpot17, dump, sm.InsertAfter("dump.read-status", test)), noNull}},
+		faulty:   version{"the dump takes a listed thread to have an object", s, edited("dump"), noNull},
+		fixed:    version{"the dump tests for the object first, and reports NEW without one", s, edited("dump-tests-first"), ""},
+		controls: []version{{"the same test after the read comes too late", s, edited("dump-tests-late"), noNull}},
 	}
 }
 
 func statusWithoutHolder() Race {
 	const stored = "status-has-storage"
-	naming := sm.Together(
-		sm.InsertBefore("attach.set-holder",
-			lock("attach.lock-class", "InstanceKlass::initialize", "vm.monitor"),
-			sm.Step("attach.generate-name", "Thread.genThreadName", "Initialize the class that numbers unnamed threads."),
-			unlock("attach.unlock-class", "InstanceKlass::initialize", "vm.monitor"),
-		),
-		require(stored, "threadStatus is written only once its holder exists.", "t.holder || t.threadStatus == old(t.threadStatus)"),
-	)
-	cope := sm.InsertBefore("monitor.block",
-		sm.Step("monitor.find-holder", "java_lang_Thread::set_thread_status", "Leave the status alone if there is no holder.").
-			When("self.holder", "goto monitor.block"),
-		lock("monitor.acquire-unseen", "ObjectMonitor::EnterI", "t.monitor"),
-		sm.Jump("true", "return ok"),
-	)
 	s := program("two-attach")
 	return Race{
 		ID: "status-without-holder", Title: "Two attaching threads contend in the constructor",
@@ -127,7 +84,7 @@ func statusWithoutHolder() Race {
 			when("The other needs the same class, and has to wait on a monitor.", "attach.lock-class"),
 			when("The VM records BLOCKED in a holder that does not exist yet, and crashes.", "monitor.block"),
 		},
-		faulty: version{"a contended monitor always writes the status", s, on(spec.HotSpot21, naming), stored},
-		fixed:  version{"the accessors cope with a missing holder", s, on(spec.HotSpot21, naming, cope), ""},
+		faulty: version{"a contended monitor always writes the status", s, edited("naming"), stored},
+		fixed:  version{"the accessors cope with a missing holder", s, edited("naming-copes"), ""},
 	}
 }

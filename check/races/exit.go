@@ -2,7 +2,6 @@ package races
 
 import (
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 )
 
 func suspendAtExit() Race {
@@ -29,29 +28,7 @@ func suspendAtExit() Race {
 
 func stopInCleanUp() Race {
 	const left = "dead-has-no-group"
-	window := sm.Together(
-		require(left, "A terminated thread belongs to no group.", "t.threadStatus != TERMINATED || t.entries == 0"),
-		sm.Field("t.stopsHeld", "false"),
-		sm.Define("vm.attempts", "3"),
-		sm.InsertBefore("exit.lock-group",
-			sm.Jump("true", "attempt = 1"),
-			sm.Step("exit.call-clean-up", "JavaThread::exit", "Drop any pending exception, and call Thread.exit.").
-				Do("t.pendingStop = false; t.vmState = _thread_in_Java"),
-			sm.Step("exit.poll", "Thread.exit", "Thread.exit is Java code, so a stop can end it, unless stops are held back.").
-				When("!t.pendingStop || t.stopsHeld", "t.vmState = _thread_in_vm; goto exit.lock-group"),
-			sm.Step("exit.abandon", "JavaThread::exit", "The clean-up threw. Try again, if an attempt is left.").
-				When("attempt < vm.attempts", "attempt = attempt + 1; goto exit.call-clean-up").
-				Do("t.vmState = _thread_in_vm; goto exit.mark-exiting"),
-		),
-	)
-	noRetry := sm.Define("vm.attempts", "1")
-	hold := sm.Together(
-		sm.InsertBefore("exit.call-clean-up",
-			sm.Step("exit.hold-stops", "NoAsyncExceptionDeliveryMark", "Hold back the delivery of stops.").Do("t.stopsHeld = true")),
-		sm.InsertBefore("exit.mark-exiting",
-			sm.Step("exit.allow-stops", "NoAsyncExceptionDeliveryMark", "Let stops be delivered again.").Do("t.stopsHeld = false")),
-	)
-	exposed := on(spec.HotSpot17, window)
+	exposed := edited("clean-up")
 	s := program("three-stops")
 	return Race{
 		ID: "stop-in-clean-up", Title: "stop() lands inside the exit clean-up",
@@ -68,17 +45,17 @@ func stopInCleanUp() Race {
 			when("t terminates while its group still holds it.", "t exit.set-terminated"),
 		},
 		faulty: version{"a stop can end the clean-up", s, exposed, left},
-		fixed:  version{"stops are held back during the clean-up, which is tried once", s, on(spec.HotSpot17, window, hold, noRetry), ""},
+		fixed:  version{"stops are held back during the clean-up, which is tried once", s, edited("clean-up-holds-stops"), ""},
 		controls: []version{
 			{"the retries outlast two stops", program("two-stops"), exposed, ""},
-			{"one attempt is not enough unless stops are held back", program("two-stops"), on(spec.HotSpot17, window, noRetry), left},
+			{"one attempt is not enough unless stops are held back", program("two-stops"), edited("clean-up-once"), left},
 		},
 	}
 }
 
 func daemonDestroy() Race {
 	s := program("daemon-destroys")
-	halfFix := on(spec.HotSpot17, sm.Define("vm.mayRemain", "self.daemon ? 0 : 1"))
+	halfFix := edited("daemon-waits-for-zero")
 	return Race{
 		ID: "daemon-destroys", Title: "DestroyJavaVM from a daemon does not wait",
 		Reports: []string{"JDK-8290732"},
@@ -97,17 +74,6 @@ func daemonDestroy() Race {
 }
 
 func collectedAtExit() Race {
-	collector := func(unreachable spec.Formula) func() (*sm.Protocol, error) {
-		return on(spec.JamVMClasspath,
-			sm.Operation("yield",
-				lock("gc.lock-threads", "suspendAllThreads", "thread_lock"),
-				sm.Call("gc.sweep", "sweep").ForEach("true"),
-				unlock("gc.unlock-threads", "resumeAllThreads", "thread_lock"),
-			),
-			sm.Operation("sweep",
-				sm.Step("gc.free", "gc1", "Free the native record if nothing refers to its owner.").When(unreachable, "t.jt = freed")),
-		)
-	}
 	s := program("collect-at-exit")
 	return Race{
 		ID: "collected-at-exit", Title: "An exiting thread's record is collected under it",
@@ -120,7 +86,7 @@ func collectedAtExit() Race {
 			when("Before t takes the thread list's lock, g collects garbage and frees the record.", "g gc.free"),
 			when("t goes on using the record to deregister.", "t exit.lock-threads", "t exit.unlist"),
 		},
-		faulty: version{"the record is garbage once the thread is marked terminated", s, collector("t.threadStatus == TERMINATED"), spec.NoUseAfterFree},
-		fixed:  version{"the thread keeps a reference until it has detached", s, collector("t.jt == garbage"), ""},
+		faulty: version{"the record is garbage once the thread is marked terminated", s, edited("collector"), spec.NoUseAfterFree},
+		fixed:  version{"the thread keeps a reference until it has detached", s, edited("collector-waits"), ""},
 	}
 }

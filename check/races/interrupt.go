@@ -2,14 +2,9 @@ package races
 
 import (
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 )
 
 func erasedInterrupt() Race {
-	alwaysClear := sm.Operation("interrupted",
-		sm.Step("interrupted.read", "os::is_interrupted", "Read the caller's flag.").Do("result = self.interrupted"),
-		sm.Step("interrupted.clear", "os::is_interrupted", "Clear the flag, whatever was read.").Do("self.interrupted = false"),
-	)
 	s := program("test-then-wait")
 	return Race{
 		ID: "erased-interrupt", Title: "Testing the interrupt flag erases an interrupt",
@@ -23,25 +18,12 @@ func erasedInterrupt() Race {
 			when("t clears the flag whatever it read, and reports false.", "t interrupted.clear"),
 			when("t waits, and never gets an InterruptedException.", "t wait.release"),
 		},
-		faulty: version{"interrupted() always clears the flag", s, on(spec.HotSpot8, alwaysClear), spec.Progress},
+		faulty: version{"interrupted() always clears the flag", s, edited("always-clears"), spec.Progress},
 		fixed:  version{"it clears the flag only if it read true", s, on(spec.HotSpot8), ""},
 	}
 }
 
 func missedBlocker() Race {
-	const closed = "return ClosedByInterruptException"
-	channel := sm.Together(
-		sm.Field("self.blocker", "false"),
-		sm.Field("self.channelClosed", "false"),
-		sm.Operation("park",
-			sm.Step("io.register", "AbstractInterruptibleChannel.begin", "Register the channel as the thread's blocker.").Do("self.blocker = true"),
-			sm.Step("io.check-interrupt", "AbstractInterruptibleChannel.begin", "Throw if the interrupt flag is set.").When("self.interrupted", closed),
-			sm.Step("io.block", "read", "Block until the channel is closed.").Await("self.channelClosed").Do(closed),
-		),
-		sm.InsertAfter("interrupt.set-flag",
-			sm.Step("interrupt.find-blocker", "Thread.interrupt", "Close the channel of the thread's blocker, if it has one.").
-				When("t.blocker", "t.channelClosed = true")),
-	)
 	s := program("interrupt-io")
 	return Race{
 		ID: "missed-blocker", Title: "An interrupt misses a thread entering blocking I/O",
@@ -57,9 +39,9 @@ func missedBlocker() Race {
 		},
 		faulty: version{
 			"interrupt() looks for the blocker first", s,
-			on(spec.HotSpot21, channel, sm.Swap("interrupt.set-flag", "interrupt.find-blocker")), spec.Progress,
+			edited("blocker-first"), spec.Progress,
 		},
-		fixed: version{"it sets the flag first", s, on(spec.HotSpot21, channel), ""},
+		fixed: version{"it sets the flag first", s, edited("channel"), ""},
 	}
 }
 

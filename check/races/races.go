@@ -2,10 +2,11 @@
 //
 // An entry is a faulty protocol or client program, its fix, and the ordering that its source
 // describes. No schedule is stored: [Race.Check] searches both versions, and the fault counts only
-// if the shortest schedule to it has that ordering. docs/races.md lists the entries.
+// if the shortest schedule to it has that ordering. docs/tables/races.md lists the entries.
 package races
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"slices"
@@ -82,13 +83,13 @@ func Find(id string) (Race, error) {
 	return Race{}, fmt.Errorf("no race is named %q; give a number from 1 to %d, or an ID that \"threadlife races\" lists", id, len(all))
 }
 
-//go:embed programs
-var programs embed.FS
+//go:embed programs protocols
+var files embed.FS
 
 func program(name string) func() (*spec.Scenario, error) {
 	return func() (*spec.Scenario, error) {
 		file := "programs/" + name + ".threads"
-		f, err := programs.Open(file)
+		f, err := files.Open(file)
 		if err != nil {
 			return nil, err
 		}
@@ -101,27 +102,31 @@ func builtIn(name string) func() (*spec.Scenario, error) {
 	return func() (*spec.Scenario, error) { return scenarios.Must(name), nil }
 }
 
-// on is a built-in VM with edits, if any. It keeps the VM's name, which claims refer to.
-func on(vm spec.VM, edits ...sm.Edit) func() (*sm.Protocol, error) {
+func on(vm spec.VM) func() (*sm.Protocol, error) {
+	return func() (*sm.Protocol, error) { return vms.Protocol(vm) }
+}
+
+// edited is one of the files in protocols. Reports and claims know it by the name of the protocol
+// that it goes back to.
+func edited(name spec.VM) func() (*sm.Protocol, error) {
 	return func() (*sm.Protocol, error) {
-		p, err := vms.Protocol(vm)
+		var origin spec.VM
+		var load func(spec.VM) (*sm.Protocol, error)
+		load = func(name spec.VM) (*sm.Protocol, error) {
+			origin = name
+			file := "protocols/" + string(name) + ".protocol"
+			text, err := files.ReadFile(file)
+			if err != nil {
+				return vms.Protocol(name)
+			}
+			return sm.Parse(file, bytes.NewReader(text), load)
+		}
+		p, err := load(name)
 		if err != nil {
 			return nil, err
 		}
-		return p.With(vm, edits...)
+		return p.With(origin)
 	}
-}
-
-func require(name spec.InvariantName, doc string, holds spec.Formula) sm.Edit {
-	return sm.Require(spec.Invariant{Name: name, Doc: doc, Holds: holds})
-}
-
-func lock(name spec.StepName, function string, l sm.Lock) sm.Line {
-	return sm.Step(name, function, "Take "+string(l)+".").Locks(l)
-}
-
-func unlock(name spec.StepName, function string, l sm.Lock) sm.Line {
-	return sm.Step(name, function, "Release "+string(l)+".").Unlocks(l)
 }
 
 // The repositories that carry the history of OpenJDK 8, and the pull requests of later releases.

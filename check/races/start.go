@@ -1,19 +1,10 @@
 package races
 
 import (
-	"example.com/threadlife/examples/cpython"
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 )
 
 func stoppedStillRuns() Race {
-	lateStop := sm.Together(
-		sm.Field("t.stopNoted", "false"),
-		sm.InsertAfter("stop.stillborn", sm.Step("stop.note", "Thread.stop", "Note the stop for start() to send.").Do("t.stopNoted = true")),
-		sm.Drop("stop.stillborn"),
-		sm.InsertAfter("start.notify-child", sm.Step("start.send-stop", "Thread.start", "Send the stop that was noted.").
-			When("t.stopNoted", "touch t; t.pendingStop = true")),
-	)
 	s := program("stopped-still-runs")
 	return Race{
 		ID: "stopped-still-runs", Title: "A thread stopped before start still runs",
@@ -29,32 +20,13 @@ func stoppedStillRuns() Race {
 			when("t enters run().", "t child.run"),
 			when("s sees the note on its way out of start(), and only now sends the stop.", "s start.send-stop"),
 		},
-		faulty: version{"start() sends an early stop after the launch", s, on(spec.HotSpot8, lateStop), aClaim},
+		faulty: version{"start() sends an early stop after the launch", s, edited("late-stop"), aClaim},
 		fixed:  version{"stop() sets stillborn, which the thread tests before run()", s, on(spec.HotSpot8), ""},
 	}
 }
 
 func daemonGroup() Race {
 	const destroyed = "group-destroyed"
-	daemon := sm.Together(
-		sm.Field("group.destroyed", "false"),
-		sm.Define("group.idle", "sum(t.entries) == 0 && group.unstarted == 0"),
-		sm.InsertAfter("exit.group-remove",
-			sm.Step("exit.destroy-group", "ThreadGroup.threadTerminated", "Destroy a daemon group with no threads, started or not.").
-				When("group.idle", "group.destroyed = true")),
-		sm.Require(spec.Invariant{
-			Name: destroyed, Doc: "A daemon group is destroyed once its last thread has ended.",
-			Holds: "group.destroyed || !group.idle", AtRest: true,
-		}),
-	)
-	lateCount := sm.Together(
-		sm.Replace(sm.Step("start.group-add", "ThreadGroup.add", "Add the thread to its group.").Do("t.entries = t.entries + 1")),
-		sm.InsertAfter("start.notify-child",
-			lock("start.lock-count", "ThreadGroup", "group.monitor"),
-			sm.Step("start.lower-count", "ThreadGroup", "Stop counting the thread as unstarted.").Do("group.unstarted = group.unstarted - 1"),
-			unlock("start.unlock-count", "ThreadGroup", "group.monitor"),
-		),
-	)
 	s := program("daemon-group")
 	return Race{
 		ID: "daemon-group", Title: "A daemon thread group is never destroyed",
@@ -68,21 +40,12 @@ func daemonGroup() Race {
 			when("t ends and leaves the group. It sees a count of 1, and destroys nothing.", "t exit.group-remove", "t exit.destroy-group"),
 			when("s lowers the count to 0. Nobody tests the condition again.", "s start.lower-count"),
 		},
-		faulty: version{"the unstarted count is lowered after the launch", s, on(spec.HotSpot8, daemon, lateCount), destroyed},
-		fixed:  version{"the add lowers the count, before the launch", s, on(spec.HotSpot8, daemon), ""},
+		faulty: version{"the unstarted count is lowered after the launch", s, edited("late-count"), destroyed},
+		fixed:  version{"the add lowers the count, before the launch", s, edited("daemon-group"), ""},
 	}
 }
 
 func eetopBeforeList() Race {
-	fastUnpark := sm.Operation("unpark",
-		sm.Step("unpark.read-eetop", "Unsafe_Unpark", "Read eetop.").When("!t.eetop", "return ok"),
-		sm.Step("unpark.pin", "ThreadsListHandle", "Pin a snapshot of the thread list, without looking into it.").
-			When("t.listed", "t.pins = t.pins + 1; pinned = true"),
-		sm.Step("unpark.reread-eetop", "Unsafe_Unpark", "If eetop is unchanged, take it that the snapshot has the thread.").
-			When("!t.eetop", "goto unpark.unpin"),
-		sm.Step("unpark.permit", "Parker::unpark", "Give the thread its permit.").Do("touch t; t.permit = true"),
-		sm.Step("unpark.unpin", "ThreadsListHandle", "Let go of the snapshot.").When("pinned", "t.pins = t.pins - 1"),
-	)
 	s := program("fast-unpark")
 	return Race{
 		ID: "eetop-before-list", Title: "eetop is published before the thread is listed",
@@ -101,27 +64,15 @@ func eetopBeforeList() Race {
 		},
 		faulty: version{
 			"the faster unpark, with the old order: eetop, then the list", s,
-			on(spec.HotSpot21, fastUnpark, sm.Swap("start.set-eetop", "start.list")), spec.NoUseAfterFree,
+			edited("eetop-first"), spec.NoUseAfterFree,
 		},
-		fixed:    version{"the faster unpark, with the thread listed first", s, on(spec.HotSpot21, fastUnpark), ""},
+		fixed:    version{"the faster unpark, with the thread listed first", s, edited("fast-unpark"), ""},
 		controls: []version{{"the old order with the old unpark, which searches its snapshot", s, on(spec.HotSpot17), ""}},
 	}
 }
 
 func reusedObject() Race {
 	const alive = "running-is-alive"
-	// vm.eetop is the field of the one object. t.eetop says only that t believes itself bound.
-	oneObject := sm.Together(
-		sm.Field("vm.eetop", "false"),
-		sm.Drop("start.status-guard"),
-		sm.Replace(sm.Step("start.set-eetop", "JavaThread::prepare", "Bind the JavaThread to the shared Thread object.").
-			Do("t.eetop = true; vm.eetop = true")),
-		sm.Replace(sm.Step("exit.clear-eetop", "ensure_join", "Clear the shared object's eetop, whoever set it last.").
-			Do("t.eetop = false; vm.eetop = false")),
-		require(alive, "A Thread object is alive for as long as a native thread is bound to it.", "!t.eetop || vm.eetop"),
-	)
-	guard := sm.Replace(sm.Step("start.eetop-guard", "CompileBroker", "Leave the object alone until its earlier thread is gone.").
-		When("vm.eetop", "result = IllegalThreadStateException; goto start.unlock-threads"))
 	s := program("reused-object")
 	return Race{
 		ID: "reused-object", Title: "A Thread object is reused while its old thread exits",
@@ -135,19 +86,13 @@ func reusedObject() Race {
 			when("b starts t2 on that object, while t1 is still bound to it.", "b start.set-eetop"),
 			when("t1 completes its exit, and clears eetop under t2.", "t1 exit.clear-eetop"),
 		},
-		faulty: version{"an internal start has neither guard", s, on(spec.HotSpot21, oneObject, sm.Drop("start.eetop-guard")), alive},
-		fixed:  version{"the object is not reused until its earlier thread is gone", s, on(spec.HotSpot21, oneObject, guard), ""},
+		faulty: version{"an internal start has neither guard", s, edited("one-object"), alive},
+		fixed:  version{"the object is not reused until its earlier thread is gone", s, edited("one-object-guarded"), ""},
 	}
 }
 
 func cpythonDoubleStart() Race {
-	fixed := func() (*sm.Protocol, error) {
-		p, err := cpython.Protocol()
-		if err != nil {
-			return nil, err
-		}
-		return p.With(p.Name(), cpython.Fix())
-	}
+	s := program("cpython-double-start")
 	return Race{
 		ID: "cpython-double-start", Title: "Two callers both pass the start-once check",
 		Reports: []string{"bpo-27908"},
@@ -162,8 +107,8 @@ func cpythonDoubleStart() Race {
 			when("The first new thread removes the entry, and goes on to run().", "t child.remove", "t child.run"),
 			when("The second finds no entry, and dies with KeyError. Neither caller is refused.", "t child.remove", "t child.die"),
 		},
-		faulty: version{"start() tests an event that the new thread sets", cpython.Scenario, cpython.Protocol, cpython.StartOnce},
-		fixed:  version{"the check and the claim are one atomic step", cpython.Scenario, fixed, ""},
+		faulty: version{"start() tests an event that the new thread sets", s, edited("cpython"), "start-once"},
+		fixed:  version{"the check and the claim are one atomic step", s, edited("cpython-claims"), ""},
 	}
 }
 

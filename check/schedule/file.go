@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/vms"
 )
 
 const (
@@ -31,31 +33,59 @@ func (s *Schedule) Write(w io.Writer) error {
 	for _, m := range s.Mutations {
 		line("mutate", string(m))
 	}
+	// The scenario may make claims for protocols that were searched beside this one.
+	var own spec.Vocabulary
+	if s.Protocol != nil {
+		own = sm.Vocabulary(s.Protocol)
+	}
+	for _, vm := range s.Scenario.Vocabulary.VMs {
+		if vm != s.VM {
+			line("other-vm", string(vm))
+		}
+	}
+	for _, v := range s.Scenario.Vocabulary.Symbols {
+		if !v.Known() && !slices.Contains(own.Symbols, v) && strings.Contains(s.Scenario.Source, string(v)) {
+			line("symbol", string(v))
+		}
+	}
 	line("breaks", string(s.Breaks))
 	line("refutes", s.Refutes)
 	line("witness", s.Witness)
 	b.WriteString("\n")
-	for text := range strings.Lines(s.Scenario.Source) {
-		fmt.Fprintln(&b, strings.TrimRight("| "+text, " \n"))
-	}
-	b.WriteString("\n")
+	quote(&b, "| ", s.Scenario.Source)
 	for _, turn := range s.Steps {
 		line("step", turn.String())
 	}
 	for _, turn := range s.Cycle {
 		line("cycle", turn.String())
 	}
+	if s.Protocol != nil {
+		text, _ := s.Protocol.Text("") // only an operation's name can be wrong
+		b.WriteString("\n")
+		quote(&b, "> ", text)
+	}
 	b.WriteString("end\n")
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
+func quote(b *strings.Builder, mark, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(b, strings.TrimRight(mark+line, " \n"))
+	}
+	b.WriteString("\n")
+}
+
 // reader is a schedule being read.
 type reader struct {
 	Schedule
-	name         string
-	source       strings.Builder
+	name             string
+	source, protocol strings.Builder
+	// unknownVM is an error unless the file has that protocol's text.
+	unknownVM    error
 	begun, ended bool
+	others       []spec.VM
+	symbols      []spec.Value
 }
 
 // Read reads a schedule. Errors name the file and the line.
@@ -72,17 +102,39 @@ func Read(file string, r io.Reader) (*Schedule, error) {
 		if err := s.line(strings.TrimSpace(line)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, i+1, err)
 		}
+		if _, err := spec.ParseVM(string(s.VM)); err != nil && s.VM != "" && s.unknownVM == nil {
+			s.unknownVM = fmt.Errorf("%s:%d: %w", file, i+1, err)
+		}
 	}
 	switch {
+	case s.unknownVM != nil && s.protocol.Len() == 0:
+		return nil, fmt.Errorf("%w; the file lacks that protocol's text, or is cut short", s.unknownVM)
 	case !s.ended:
 		return nil, fmt.Errorf("%s: the file is cut short: a schedule's last line is \"end\"", file)
 	case s.VM == "" || s.Breaks == "" && s.Refutes == "" && s.Witness == "":
 		return nil, fmt.Errorf("%s: a schedule needs a vm line, and one of breaks, refutes and witness", file)
 	}
-	if s.Scenario, err = spec.ParseScenario(s.name+".threads", strings.NewReader(s.source.String())); err != nil {
+	var words spec.Vocabulary
+	if s.protocol.Len() > 0 {
+		if err := s.readProtocol(); err != nil {
+			return nil, fmt.Errorf("%s: in its protocol: %w", file, err)
+		}
+		words = sm.Vocabulary(s.Protocol)
+	}
+	words.VMs, words.Symbols = append(words.VMs, s.others...), append(words.Symbols, s.symbols...)
+	if s.Scenario, err = words.ParseScenario(s.name+".threads", strings.NewReader(s.source.String())); err != nil {
 		return nil, fmt.Errorf("%s: in its scenario: %w", file, err)
 	}
 	return &s.Schedule, nil
+}
+
+func (s *reader) readProtocol() (err error) {
+	builtIn := func(vm spec.VM) (*sm.Protocol, error) { return vms.Protocol(vm) }
+	s.Protocol, err = sm.Parse(string(s.VM)+".protocol", strings.NewReader(s.protocol.String()), builtIn)
+	if err == nil && s.Protocol.Name() != s.VM {
+		return fmt.Errorf("it is named %s, and the vm line says %s", s.Protocol.Name(), s.VM)
+	}
+	return err
 }
 
 func (s *reader) line(line string) (err error) {
@@ -99,6 +151,8 @@ func (s *reader) line(line string) (err error) {
 		return errors.New(`nothing may follow "end"`)
 	case key == "|":
 		s.source.WriteString(value + "\n")
+	case key == ">":
+		s.protocol.WriteString(value + "\n")
 	default:
 		return s.entry(key, strings.TrimSpace(value))
 	}
@@ -110,7 +164,11 @@ func (s *reader) entry(key, value string) (err error) {
 	case "scenario":
 		s.name = value
 	case "vm":
-		s.VM, err = spec.ParseVM(value)
+		s.VM = spec.VM(value)
+	case "other-vm":
+		s.others = append(s.others, spec.VM(value))
+	case "symbol":
+		s.symbols = append(s.symbols, spec.Value(value))
 	case "mutate":
 		s.Mutations = append(s.Mutations, spec.Mutation(value))
 	case "breaks":

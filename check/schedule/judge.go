@@ -10,7 +10,6 @@ import (
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
-	"example.com/threadlife/statemachine/vms"
 )
 
 // Judge says what a replay comes to: Fail if it reproduced the schedule's failure, Pass if it
@@ -86,11 +85,11 @@ func (r run) decides(text string, kinds ...spec.ClaimKind) bool {
 
 // claiming makes the same moves in a scenario with one more claim.
 func (r run) claiming(text string) (_ run, ok bool) {
-	s, err := spec.ParseScenario(r.Scenario().File, strings.NewReader(r.Scenario().Source+"\n"+text))
+	s, err := r.Scenario().Vocabulary.ParseScenario(r.Scenario().File, strings.NewReader(r.Scenario().Source+"\n"+text))
 	if err != nil {
 		return r, false
 	}
-	m, err := vms.Compile(s, r.Protocol().Name(), r.Protocol().Mutations()...)
+	m, err := sm.Compile(r.Protocol(), s)
 	if err != nil {
 		return r, false
 	}

@@ -10,10 +10,12 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-// Schedule is a run of a scenario on a built-in VM, and what it shows.
+// Schedule is a run of a scenario on a protocol, and what it shows.
 type Schedule struct {
-	Scenario  *spec.Scenario
-	VM        spec.VM
+	Scenario *spec.Scenario
+	VM       spec.VM
+	// Protocol is the one that VM names, before the mutations. It is nil for a built-in VM.
+	Protocol  *sm.Protocol
 	Mutations []spec.Mutation
 	// One of these three is set: the invariant that the run breaks, the text of the claim that
 	// it refutes, or words for what it is a witness of.
@@ -32,10 +34,8 @@ func Of(results ...*search.Result) *Schedule {
 	var best [outcome + 1]*Schedule
 	for _, r := range results {
 		offer := func(rank int, s Schedule, trace search.Trace) {
-			p := r.Machine.Protocol()
-			s.Scenario, s.VM, s.Mutations, s.Steps, s.Cycle = r.Machine.Scenario(), p.Name(), p.Mutations(), trace.Steps, trace.Cycle
-			if best[rank] == nil {
-				best[rank] = &s
+			if s.Steps, s.Cycle = trace.Steps, trace.Cycle; best[rank] == nil {
+				best[rank] = s.On(r.Machine)
 			}
 		}
 		for _, v := range r.Violations {
@@ -62,10 +62,30 @@ func Of(results ...*search.Result) *Schedule {
 	return nil
 }
 
+// On is the same run, of a machine's scenario on its protocol.
+func (s Schedule) On(m *sm.Machine) *Schedule {
+	p := m.Protocol()
+	if s.Scenario, s.VM, s.Mutations = m.Scenario(), p.Name(), p.Mutations(); !slices.Contains(spec.VMs(), s.VM) {
+		s.Protocol = p.Unmutated()
+	}
+	return &s
+}
+
+func (s *Schedule) compile() (*sm.Machine, error) {
+	if s.Protocol == nil {
+		return vms.Compile(s.Scenario, s.VM, s.Mutations...)
+	}
+	p, err := s.Protocol.Mutate(s.Mutations...)
+	if err != nil {
+		return nil, err
+	}
+	return sm.Compile(p, s.Scenario)
+}
+
 // Follow compiles the scenario, and makes the moves of Steps and then of Cycle in the model.
 // If one cannot happen, it returns the machine, the moves before it, and an error that says why.
 func (s *Schedule) Follow() (*sm.Machine, []sm.Move, error) {
-	m, err := vms.Compile(s.Scenario, s.VM, s.Mutations...)
+	m, err := s.compile()
 	if err != nil {
 		return nil, nil, err
 	}

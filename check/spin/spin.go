@@ -32,7 +32,11 @@ const (
 	AllReductions Reduction = "all reductions"
 )
 
-const model = "model.pml"
+const (
+	model = "model.pml"
+	// noClaims has SPIN check only the invariants, and so stop only where one of those breaks.
+	noClaims = "-DNO_CLAIMS"
+)
 
 // Verify has SPIN search a machine without reduction.
 func Verify(ctx context.Context, m *sm.Machine) (Result, error) {
@@ -66,7 +70,7 @@ func Build(ctx context.Context, m *sm.Machine, dir string, reduction Reduction, 
 	if err := os.WriteFile(filepath.Join(dir, model), []byte(text), 0o600); err != nil {
 		return "", err
 	}
-	generate, compile := []string{"-a", model}, append([]string{"-w", "-DSAFETY", "-o", "pan", "pan.c"}, gccFlags...)
+	generate, compile := []string{noClaims, "-a", model}, append([]string{"-w", "-DSAFETY", "-o", "pan", "pan.c"}, gccFlags...)
 	if reduction != AllReductions {
 		generate = append([]string{"-o2"}, generate...)
 	}
@@ -109,7 +113,7 @@ func Read(report string) (states int64, safe bool, err error) {
 
 // brokenInvariant replays the trail, and reads the comment on the assertion that fails.
 func brokenInvariant(ctx context.Context, dir string) (spec.InvariantName, error) {
-	replay, _ := run(ctx, dir, "spin", "-o2", "-t", model) // what it printed says whether it worked
+	replay, _ := run(ctx, dir, "spin", noClaims, "-o2", "-t", model) // what it printed says whether it worked
 	text, err := os.ReadFile(filepath.Join(dir, model))
 	if err != nil {
 		return "", err

@@ -26,7 +26,7 @@ func (w *warner) checkClaims() {
 	if len(w.Claims) == 0 {
 		return
 	}
-	t := &tester{rangesOf(w.Scenario), maxEvaluations}
+	t := &tester{rangesOf(w.Scenario, w.words), maxEvaluations}
 	for _, c := range w.Claims {
 		if c.Expr == nil {
 			continue
@@ -134,7 +134,7 @@ func spell(values []spec.Value) string {
 
 // checkClaimsApply warns of a claim whose "on" names none of the VMs searched.
 func (w *warner) checkClaimsApply(all []*search.Result) {
-	searched, tailored := vmsOf(all), w.tailoredTo(all)
+	searched, tailored := w.vmsOf(all), w.tailoredTo(all)
 	for _, c := range w.Claims {
 		names := func(vms []spec.VM) bool {
 			return slices.ContainsFunc(c.VMs, func(vm spec.VM) bool { return slices.Contains(vms, vm) })
@@ -147,9 +147,15 @@ func (w *warner) checkClaimsApply(all []*search.Result) {
 	}
 }
 
-func vmsOf(all []*search.Result) (vms []spec.VM) {
+// vmsOf lists the names whose claims were judged. A patch has those of its VM, unless a claim names it.
+func (w *warner) vmsOf(all []*search.Result) (vms []spec.VM) {
 	for _, r := range all {
-		vms = append(vms, r.Machine.Protocol().Name())
+		p := r.Machine.Protocol()
+		if p.Like() == "" || slices.ContainsFunc(w.Claims, func(c spec.Claim) bool { return slices.Contains(c.VMs, p.Name()) }) {
+			vms = append(vms, p.Name())
+		} else {
+			vms = append(vms, p.Like())
+		}
 	}
 	return vms
 }
@@ -157,7 +163,7 @@ func vmsOf(all []*search.Result) (vms []spec.VM) {
 // tailoredTo reports whether the searches are of some of the scenario's VMs only, each of which has
 // claims made for it by name. What is there for the other VMs is then no mistake.
 func (w *warner) tailoredTo(all []*search.Result) bool {
-	return len(all) < len(w.VMs) && !slices.ContainsFunc(vmsOf(all), func(vm spec.VM) bool {
+	return len(all) < len(w.VMs) && !slices.ContainsFunc(w.vmsOf(all), func(vm spec.VM) bool {
 		return !slices.Contains(w.VMs, vm) || !slices.ContainsFunc(w.Claims, func(c spec.Claim) bool { return slices.Contains(c.VMs, vm) })
 	})
 }

@@ -77,10 +77,30 @@ var fields = func() map[string][]spec.Value {
 type ranges struct {
 	*spec.Scenario
 	byName map[string][]spec.Value
+	// own is what any call may give on a protocol that is not built in. It is nil if there is none.
+	own []spec.Value
 }
 
-func rangesOf(s *spec.Scenario) ranges {
-	r := ranges{s, map[string][]spec.Value{}}
+// ownResults has the protocols' words, the bytes, and the numbers beside any that a claim names.
+func ownResults(s *spec.Scenario, words spec.Vocabulary) []spec.Value {
+	if words.VMs == nil {
+		return nil
+	}
+	all := union(slices.Concat(booleans, bytes, []spec.Value{spec.OK, spec.RuntimeException, spec.Group}), words.Symbols)
+	for _, c := range s.Claims {
+		if c.Expr != nil {
+			c.Expr.Walk(func(e *spec.Expr) {
+				if n, number := e.Value.Int(); number {
+					all = union(all, numbers(n-1, n+1))
+				}
+			})
+		}
+	}
+	return all
+}
+
+func rangesOf(s *spec.Scenario, words spec.Vocabulary) ranges {
+	r := ranges{s, map[string][]spec.Value{}, ownResults(s, words)}
 	for _, name := range s.Registers {
 		r.byName[name] = []spec.Value{spec.None}
 	}
@@ -131,7 +151,7 @@ func (r ranges) of(e *spec.Expr, c spec.Call) []spec.Value {
 	case e.Op != spec.Name:
 		return booleans
 	}
-	if _, field, dotted := strings.Cut(e.Name, "."); dotted {
+	if _, field, dotted := strings.Cut(e.Name, "."); dotted && r.own == nil {
 		return fields[field]
 	}
 	return r.byName[e.Name]
@@ -140,6 +160,8 @@ func (r ranges) of(e *spec.Expr, c spec.Call) []spec.Value {
 func (r ranges) ofCall(c spec.Call) []spec.Value {
 	time, _ := c.Arg.Int()
 	switch values := results[c.Op]; {
+	case r.own != nil:
+		return r.own
 	case values == nil:
 		return []spec.Value{spec.OK}
 	case c.Op == spec.OpStart && r.Thread(c.Target).CreateFault:

@@ -1,5 +1,5 @@
 // Package warn finds the reasons why a scenario's verdict, though right by the rules, may mislead.
-// docs/warnings.md lists them.
+// docs/scenarios.md lists them.
 package warn
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 
 // Scenario lists the warnings that a scenario's text gives rise to on any VM, by line.
 func Scenario(s *spec.Scenario) []spec.Warning {
-	w := &warner{Scenario: s}
+	w := &warner{Scenario: s, words: s.Vocabulary}
 	w.checkText()
 	return w.sorted()
 }
@@ -33,7 +34,11 @@ func Scenario(s *spec.Scenario) []spec.Warning {
 // Search lists all the warnings for one of the searches of a scenario, by line. It needs the others
 // too, since code that only another VM reaches is no mistake.
 func Search(r *search.Result, all []*search.Result) []spec.Warning {
-	w := &warner{Scenario: r.Machine.Scenario()}
+	var protocols []*sm.Protocol
+	for _, each := range all {
+		protocols = append(protocols, each.Machine.Protocol())
+	}
+	w := &warner{Scenario: r.Machine.Scenario(), words: sm.Vocabulary(protocols...), warnings: r.Machine.Warnings(r.Events, !r.Partial)}
 	w.checkText()
 	w.checkClaimsApply(all)
 	w.checkReach(all)
@@ -45,6 +50,8 @@ func Search(r *search.Result, all []*search.Result) []spec.Warning {
 
 type warner struct {
 	*spec.Scenario
+	// words is what the protocols add, if any is not built in.
+	words    spec.Vocabulary
 	warnings []spec.Warning
 }
 

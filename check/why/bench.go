@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -47,19 +48,19 @@ func newBench(ctx context.Context, p *sm.Protocol, options Options) (*bench, err
 		}
 	}
 	b.bounds = fmt.Sprintf("the scenarios given (%d)", len(b.entries))
+	space := program.Space{Threads: 2, Actors: 2, CallsEach: 3, Faults: true}.For(p)
 	if len(options.Scenarios) == 0 {
 		for text := range strings.SplitSeq(probes, "\n\n") {
-			_ = b.add(program.Parse("probe", text)) // not every protocol has virtual threads, say
+			_ = b.add(program.Parse("probe", text, space.Words)) // not every protocol has virtual threads, say
 		}
 		if b.bounds = fmt.Sprintf("%d probes", len(b.entries)); options.Size == 0 {
 			options.Size = 2
 		}
 	}
 	written := len(b.entries)
-	space := program.Space{Threads: 2, Actors: 2, CallsEach: 3, Kinds: program.Kinds(p), Faults: true, Calls: program.Calls(p)}
 	for size := 1; size <= options.Size; size++ {
 		for text := range space.Programs(size) {
-			if err := b.add(program.Parse("program", text)); err != nil {
+			if err := b.add(program.Parse("program", text, space.Words)); err != nil {
 				return nil, fmt.Errorf("%w\nin the program\n%s", err, text)
 			}
 			if ctx.Err() != nil {
@@ -118,7 +119,8 @@ func (b *bench) try(c change) Mutant {
 	worst := difference{effect: Survives}
 	for _, e := range b.reaching(c) {
 		result.Tried++
-		if d := b.compare(mutated, e.scenario); d.effect.worseThan(worst.effect) {
+		d, unprotected := b.compare(mutated, e.scenario)
+		if result.Unprotected = set.Add(result.Unprotected, unprotected...); d.effect.worseThan(worst.effect) {
 			worst, result.Scenario = d, e.scenario
 		}
 		if worst.effect.worseThan(Refutes) || b.ctx.Err() != nil {
@@ -127,7 +129,7 @@ func (b *bench) try(c change) Mutant {
 	}
 	if worst.effect.worseThan(Undecided) {
 		result.Scenario = program.Observed(program.Shrink(result.Scenario, func(s *spec.Scenario) bool {
-			d := b.compare(mutated, s)
+			d, _ := b.compare(mutated, s)
 			if d.effect == worst.effect {
 				worst = d
 			}
@@ -147,14 +149,20 @@ type difference struct {
 	words     string
 }
 
-func (b *bench) compare(mutated *sm.Protocol, s *spec.Scenario) difference {
+// compare also lists the accesses that have lost their guard.
+func (b *bench) compare(mutated *sm.Protocol, s *spec.Scenario) (_ difference, unprotected []string) {
 	before := b.originals.Get(s.Source, func() *program.Behaviour {
 		return program.Explore(b.ctx, b.protocol, program.Observed(s), b.maxStates)
 	})
 	if before.Err != nil {
-		return difference{effect: Survives} // shrinking has gone too far
+		return difference{effect: Survives}, nil // shrinking has gone too far
 	}
 	after := program.Explore(b.ctx, mutated, before.Scenario, b.maxStates)
+	unprotected = slices.DeleteFunc(after.Unprotected, func(access string) bool { return before.Cut || slices.Contains(before.Unprotected, access) })
+	return differenceOf(before, after, len(unprotected) > 0), unprotected
+}
+
+func differenceOf(before, after *program.Behaviour, unprotected bool) difference {
 	if after.Err != nil {
 		return difference{effect: Malformed, words: after.Err.Error()}
 	}
@@ -162,8 +170,8 @@ func (b *bench) compare(mutated *sm.Protocol, s *spec.Scenario) difference {
 		return difference{Breaks, broken[0], "breaks " + string(broken[0])}
 	}
 	for i, c := range after.Claims {
-		if c == spec.Fail && before.Claims[i] == spec.Pass {
-			return difference{effect: Refutes, words: "refutes the claim " + s.ClaimsOn(mutated.Name())[i].Text}
+		if c.Verdict == spec.Fail && before.Claims[i].Verdict == spec.Pass {
+			return difference{effect: Refutes, words: "refutes the claim " + c.Text}
 		}
 	}
 	if gained := after.AllowsMoreThan(before); len(gained) > 0 {
@@ -174,6 +182,9 @@ func (b *bench) compare(mutated *sm.Protocol, s *spec.Scenario) difference {
 	}
 	if lost := before.AllowsMoreThan(after); len(lost) > 0 {
 		return difference{effect: ChangesOutcome, words: "rules out " + lost[0]}
+	}
+	if unprotected {
+		return difference{effect: Unprotects, words: "leaves an access unprotected"}
 	}
 	if before.Cut || after.Cut {
 		return difference{effect: Undecided}

@@ -28,6 +28,9 @@ func (r *Report) Write(w io.Writer) {
 		}
 		counts[m.Effect]++
 		report.Table(w, [][]string{{"  " + string(m.Mutation) + " " + m.verdict()}})
+		for _, access := range m.Unprotected {
+			fmt.Fprintln(w, "    unprotected: "+access)
+		}
 		if m.Scenario != nil {
 			for _, line := range program.Lines(m.Scenario) {
 				fmt.Fprintln(w, "      "+line)
@@ -36,7 +39,8 @@ func (r *Report) Write(w io.Writer) {
 	}
 	words := map[Effect]string{
 		Malformed: "malformed", Breaks: "break an invariant", Refutes: "refute a claim",
-		ChangesOutcome: "change only outcomes", Undecided: "undecided", Survives: "no difference within these bounds",
+		ChangesOutcome: "change only outcomes", Unprotects: "only leave an access unprotected",
+		Undecided: "undecided", Survives: "no difference within these bounds",
 	}
 	rows := [][]string{}
 	for _, e := range worstFirst {
@@ -56,12 +60,16 @@ func (m Mutant) verdict() string {
 	switch m.Effect {
 	case Malformed:
 		return "is malformed: " + m.Difference
-	case Refutes, ChangesOutcome:
+	case Refutes, ChangesOutcome, Unprotects:
 		return "breaks no invariant, but " + m.Difference
 	case Undecided:
 		return "is undecided: a search was cut short"
 	case Survives:
+		if m.Tried == 0 {
+			return "was not tried, since no scenario gets to it: give one with --scenario"
+		}
 		return fmt.Sprintf("makes no difference within these bounds (%d tried)", m.Tried)
+	case Breaks:
 	}
 	return m.Difference
 }
@@ -72,16 +80,17 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	out.SetEscapeHTML(false)
 	for _, m := range r.Mutants {
 		line := struct {
-			VM         spec.VM            `json:"vm"`
-			Step       spec.StepName      `json:"step"`
-			Mutation   spec.Mutation      `json:"mutation"`
-			Effect     Effect             `json:"effect"`
-			Invariant  spec.InvariantName `json:"invariant,omitempty"`
-			Difference string             `json:"difference,omitempty"`
-			Scenario   string             `json:"scenario,omitempty"`
-			Tried      int                `json:"tried"`
-			Bounds     string             `json:"bounds"`
-		}{r.VM, m.Line.Name(), m.Mutation, m.Effect, m.Invariant, m.Difference, "", m.Tried, r.Bounds}
+			VM          spec.VM            `json:"vm"`
+			Step        spec.StepName      `json:"step"`
+			Mutation    spec.Mutation      `json:"mutation"`
+			Effect      Effect             `json:"effect"`
+			Invariant   spec.InvariantName `json:"invariant,omitempty"`
+			Difference  string             `json:"difference,omitempty"`
+			Unprotected []string           `json:"unprotected,omitempty"`
+			Scenario    string             `json:"scenario,omitempty"`
+			Tried       int                `json:"tried"`
+			Bounds      string             `json:"bounds"`
+		}{r.VM, m.Line.Name(), m.Mutation, m.Effect, m.Invariant, m.Difference, m.Unprotected, "", m.Tried, r.Bounds}
 		if m.Scenario != nil {
 			line.Scenario = strings.Join(program.Lines(m.Scenario), "\n") + "\n"
 		}

@@ -1,7 +1,7 @@
 // Package why says what each line of a protocol is for, by trying the protocol without it.
 //
 // Each mutant (a line dropped, a lock removed, two neighbours swapped) is searched on a pool of
-// scenarios, and compared with the protocol itself on the same scenario. docs/why.md has the method.
+// scenarios, and compared with the protocol itself on the same scenario. docs/review.md has the method.
 package why
 
 import (
@@ -22,7 +22,7 @@ type Options struct {
 	Only string
 	// Scenarios takes the place of the built-in probes, which are written for the JVMs.
 	Scenarios []*spec.Scenario
-	// Size adds every program up to that size, as docs/findings.md measures it.
+	// Size adds every program up to that size, as docs/review.md measures it.
 	// It is 2 by default, and 0 if there are Scenarios.
 	Size int
 	// MaxStates bounds each search. It is a million by default.
@@ -36,15 +36,16 @@ type Effect string
 
 // The effects, worst first.
 const (
-	Malformed      Effect = "malformed" // a scenario no longer compiles
-	Breaks         Effect = "breaks"    // an invariant that held is broken
-	Refutes        Effect = "refutes"   // a claim that held fails
-	ChangesOutcome Effect = "changes"   // an outcome or a violation appears or disappears
-	Undecided      Effect = "undecided" // nothing was found, but a search was cut short
-	Survives       Effect = "survives"  // no difference within the bounds
+	Malformed      Effect = "malformed"  // a scenario no longer compiles
+	Breaks         Effect = "breaks"     // an invariant that held is broken
+	Refutes        Effect = "refutes"    // a claim that held fails
+	ChangesOutcome Effect = "changes"    // an outcome or a violation appears or disappears
+	Unprotects     Effect = "unprotects" // a guarded field is used without its lock
+	Undecided      Effect = "undecided"  // nothing was found, but a search was cut short
+	Survives       Effect = "survives"   // no difference within the bounds
 )
 
-var worstFirst = []Effect{Malformed, Breaks, Refutes, ChangesOutcome, Undecided, Survives}
+var worstFirst = []Effect{Malformed, Breaks, Refutes, ChangesOutcome, Unprotects, Undecided, Survives}
 
 func (e Effect) worseThan(other Effect) bool {
 	return slices.Index(worstFirst, e) < slices.Index(worstFirst, other)
@@ -60,6 +61,8 @@ type Mutant struct {
 	Invariant spec.InvariantName
 	// Difference says in a few words what Scenario shows.
 	Difference string
+	// Unprotected describes each access that has lost its guard in the scenarios tried, whatever the effect.
+	Unprotected []string
 	// Scenario is the smallest one found that shows the effect. It is nil if none does.
 	Scenario *spec.Scenario
 	// Tried counts the scenarios that reach the mutated lines and were searched.

@@ -63,7 +63,7 @@ var race = program.Parse("race", `thread t { }
 actor a { ra = t.start() }
 actor b { rb = t.start() }
 actor c { t.start() }
-possible ra == true`)
+possible ra == true`, spec.Vocabulary{})
 
 func TestOwnProtocol(t *testing.T) {
 	r := must(why.Explain(t.Context(), once(), why.Options{Scenarios: []*spec.Scenario{race}}))

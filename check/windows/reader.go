@@ -128,8 +128,7 @@ func (r *reader) counterexample(through *edge, name spec.InvariantName) (_ Witne
 }
 
 func (r *reader) completed(s schedule.Schedule) Witness {
-	s.Scenario, s.VM, s.Mutations = r.m.Scenario(), r.m.Protocol().Name(), r.m.Protocol().Mutations()
-	return Witness{Needs: r.needs, Schedule: &s}
+	return Witness{Needs: r.needs, Schedule: s.On(r.m)}
 }
 
 func turnsOf(edges []*edge) (turns []sm.Turn) {

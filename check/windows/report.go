@@ -40,16 +40,59 @@ func (r *Report) nameWitnesses() {
 	}
 }
 
-// Write writes each window, with the calls that fare alike in it on one row.
+// Write writes each window, with the calls that fare alike in it on one row. The harms come first.
 func (r *Report) Write(w io.Writer) {
+	r.writeHarms(w)
 	for i, window := range r.Windows {
-		notes := []string{list(window.Kinds), window.Needs}
-		if window.After != "" {
-			notes = append(notes, "after a racing "+string(window.After))
-		}
-		report.Paragraph(w, "", fmt.Sprintf("%d. T%s (%s)", i+1, window.title()[1:], list(notes)))
+		report.Paragraph(w, "", window.heading(i))
 		report.Table(w, window.rows())
 		fmt.Fprintln(w)
+	}
+	r.writeTotals(w)
+}
+
+// WriteHarms writes only the calls that can break an invariant, each under its window.
+func (r *Report) WriteHarms(w io.Writer) {
+	r.writeHarms(w)
+	r.writeTotals(w)
+}
+
+func (w *Window) heading(index int) string {
+	notes := []string{list(w.Kinds), w.Needs}
+	if w.After != "" {
+		notes = append(notes, "after a racing "+string(w.After))
+	}
+	return fmt.Sprintf("%d. T%s (%s)", index+1, w.title()[1:], list(notes))
+}
+
+func (r *Report) writeHarms(w io.Writer) {
+	harmful := 0
+	for i, window := range r.Windows {
+		var rows [][]string
+		for _, c := range window.Calls {
+			for _, h := range c.Harms {
+				rows = append(rows, []string{"  " + c.Call, h.describe(window)})
+			}
+		}
+		if rows != nil {
+			harmful++
+			report.Paragraph(w, "", window.heading(i))
+			report.Table(w, append(window.rows()[:1], rows...))
+		}
+	}
+	switch {
+	case !r.watches:
+		fmt.Fprintf(w, "%s declares no window, so there is nothing to look at. docs/protocols.md says how to declare one.\n\n", r.VM)
+	case harmful == 0:
+		fmt.Fprint(w, "No call that was tried breaks an invariant in a window.\n\n")
+	default:
+		fmt.Fprintf(w, "A call can do harm in %s.\n\n", english.Plural(harmful, "window", ""))
+	}
+}
+
+func (r *Report) writeTotals(w io.Writer) {
+	if len(r.lacks) > 0 {
+		report.Paragraph(w, "", fmt.Sprintf("Not tried, since %s lacks them: %s.", r.VM, list(r.lacks)))
 	}
 	report.Paragraph(w, "", fmt.Sprintf("%s: %s, from the %s states of %s. Memory is sequentially consistent.", r.VM,
 		english.Plural(len(r.Windows), "window", ""), humanize.Comma(int64(r.States)), english.Plural(r.Programs, "program", "")))
@@ -83,16 +126,26 @@ func (w *Window) rows() [][]string {
 	return rows
 }
 
-func (c *Call) fate(in *Window) string {
-	noted := func(text string, w Witness) string {
-		if w.Needs != "" && w.Needs != in.Needs {
-			text += " (" + w.Needs + ")"
-		}
-		return text
+// noted adds what a witness needs beyond what its window does.
+func (w Witness) noted(text string, in *Window) string {
+	if w.Needs != "" && w.Needs != in.Needs {
+		text += " (" + w.Needs + ")"
 	}
+	return text
+}
+
+func (h Harm) describe(in *Window) string {
+	text := h.noted("CAN BREAK "+string(h.Breaks), in)
+	if h.BegunEarlier {
+		return "if begun earlier, " + text
+	}
+	return text
+}
+
+func (c *Call) fate(in *Window) string {
 	var sights []string
 	for _, s := range c.Sees {
-		sights = append(sights, noted(string(s.Result), s.Witness))
+		sights = append(sights, s.noted(string(s.Result), in))
 	}
 	text := strings.Join(sights, " or ")
 	switch {
@@ -109,10 +162,7 @@ func (c *Call) fate(in *Window) string {
 		text += fmt.Sprintf("; the guard %s keeps %s", g.Step, g.Keeps)
 	}
 	for _, h := range c.Harms {
-		if text += "; "; h.BegunEarlier {
-			text += "if begun earlier, "
-		}
-		text += noted("CAN BREAK "+string(h.Breaks), h.Witness)
+		text += "; " + h.describe(in)
 	}
 	return text
 }

@@ -2,7 +2,7 @@
 // call that lands in one of them would see.
 //
 // The views are the protocol's own ([sm.Watch]). All else is read off the whole state graph of a
-// scenario, with no reduction. docs/windows.md has the method.
+// scenario, with no reduction. docs/review.md has the method.
 package windows
 
 import (
@@ -98,18 +98,29 @@ type Report struct {
 	Programs, States int
 	// Verdict is Incomplete if a graph was cut short, and otherwise Pass.
 	Verdict spec.Verdict
+
+	// lacks lists the methods that were not tried, since the VM does not have them.
+	lacks []spec.Op
+	// watches says that the protocol declares some window.
+	watches bool
 }
 
 // Find lists the windows. If ctx ends, it reports those seen so far.
 func Find(ctx context.Context, p *sm.Protocol, options Options) (*Report, error) {
 	all := []*spec.Scenario{options.Scenario}
+	r := &Report{VM: p.Name(), Verdict: spec.Pass, watches: len(p.Windows()) > 0}
 	if options.Scenario == nil {
 		all = nil
+		for _, c := range program.Calls(p) {
+			if program.Lacks(p, c.Op) {
+				r.lacks = append(r.lacks, c.Op)
+			}
+		}
+		words := sm.Vocabulary(p)
 		for _, text := range program.Visits(p) {
-			all = append(all, program.Observed(program.Parse("window", text)))
+			all = append(all, program.Observed(program.Parse("window", text, words)))
 		}
 	}
-	r := &Report{VM: p.Name(), Verdict: spec.Pass}
 	for i := 0; i < len(all) && (i == 0 || ctx.Err() == nil); i++ {
 		s := all[i]
 		m, err := sm.Compile(p, s)

@@ -27,6 +27,9 @@ type app struct {
 	// inputs are the files that no output may replace, and unsaved is why some outputs were not written.
 	inputs  []string
 	unsaved error
+	// own has the protocols that were read from files, and words is what they add to scenarios.
+	own   map[spec.VM]ownProtocol
+	words spec.Vocabulary
 
 	progressLock sync.Mutex
 	progressDue  time.Time

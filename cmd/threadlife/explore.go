@@ -12,7 +12,6 @@ import (
 	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
-	"example.com/threadlife/statemachine/vms"
 )
 
 type explorer struct {
@@ -31,7 +30,8 @@ func exploreCommand(a *app) *cobra.Command {
 		Short: "Try every interleaving of a scenario in the model",
 		Example: `  threadlife explore attach-restart --mutate drop:start.eetop-guard
   threadlife explore interrupt-before-start --vm hotspot8,hotspot17
-  threadlife explore mine.threads --witness --save mine.schedule --html mine.html`,
+  threadlife explore mine.threads --witness --save mine.schedule --html mine.html
+  threadlife explore mine.threads --vm hotspot25,patched.protocol`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(c *cobra.Command, args []string) error { return e.run(c.Context(), args) },
 	}
@@ -57,6 +57,9 @@ func (e *explorer) run(ctx context.Context, names []string) error {
 		return err
 	}
 	defer cancel()
+	if err := e.loadProtocols(e.vms); err != nil {
+		return err
+	}
 	scenarios, err := e.loadAll(names)
 	if err == nil {
 		err = e.checkOutputs(output{e.html, aPage}, output{e.save, aSchedule})
@@ -93,7 +96,7 @@ func (e *explorer) compile(ctx context.Context, scenarios []*spec.Scenario) (mac
 	machines = make([][]*sm.Machine, len(scenarios))
 	for i, s := range scenarios {
 		for _, vm := range e.vms.or(s.VMs...) {
-			m, err := budget.Await(ctx, func() (*sm.Machine, error) { return vms.Compile(s, vm, e.mutations...) })
+			m, err := budget.Await(ctx, func() (*sm.Machine, error) { return e.machine(s, vm, e.mutations) })
 			if ctx.Err() != nil {
 				return nil, budget.Spent(ctx), nil
 			} else if err != nil {

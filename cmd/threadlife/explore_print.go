@@ -41,8 +41,8 @@ func (e *explorer) print(name string, results []*search.Result, follows bool) er
 	}
 	// A scenario that came through a pipe cannot be read a second time.
 	if s := schedule.Of(results...); s != nil && s.Witness == "" && e.save == "" && !wholefile.IsStream(name) {
-		if route := routeOf(s); route.obstacle == "" {
-			fmt.Fprintf(e.out, "\nTo replay it on %s:\n  %s \\\n    --save found.schedule; threadlife replay found.schedule%s\n",
+		if route := routeOf(s); route.obstacle == "" && !wholefile.IsStream(e.own[s.VM].file) {
+			fmt.Fprintf(e.out, "\nTo replay it %s:\n  %s \\\n    --save found.schedule; threadlife replay found.schedule%s\n",
 				route.on, e.commandFor(name, s), route.flags)
 		}
 	}
@@ -51,7 +51,7 @@ func (e *explorer) print(name string, results []*search.Result, follows bool) er
 
 // commandFor is the command line that finds a schedule again. Without its budgets it might not end.
 func (e *explorer) commandFor(name string, s *schedule.Schedule) string {
-	words := []string{"threadlife", "explore", name, "--vm", string(s.VM)}
+	words := []string{"threadlife", "explore", name, "--vm", e.spell(s.VM)}
 	flag := func(given bool, spelling ...string) {
 		if given {
 			words = append(words, spelling...)
@@ -112,7 +112,7 @@ func (e *explorer) writeOutputs(ctx context.Context, results []*search.Result) e
 	if route := routeOf(s); route.obstacle != "" {
 		e.tell(fmt.Sprintf("\nThe run is saved in %s. No runtime can be made to follow it: %s.", e.save, route.obstacle))
 	} else {
-		e.tell(fmt.Sprintf("\nTo replay it on %s:\n  threadlife replay %s%s", route.on, shellescape.Quote(e.save), route.flags))
+		e.tell(fmt.Sprintf("\nTo replay it %s:\n  threadlife replay %s%s", route.on, shellescape.Quote(e.save), route.flags))
 	}
 	return nil
 }

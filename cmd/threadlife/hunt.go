@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,13 +84,17 @@ func (h *hunter) run(ctx context.Context) error {
 			return fmt.Sprintf("%s%s programs, findings: %d", humanize.Comma(int64(done)), of, findings)
 		})
 	}
-	if len(h.diff) == 0 {
+	if given := h.options.Known; len(h.diff) == 0 {
 		return h.each(h.app, []spec.VM{spec.HotSpot8}, func(p *sm.Protocol) (printer, spec.Verdict, error) {
-			h.options.Unmutated, _ = vms.Protocol(p.Name()) // p was made from it
+			// What is known of a VM is known of a patch to it, and of no other protocol.
+			h.options.Known, h.options.Unmutated = given, p.Unmutated()
+			if base, err := vms.Protocol(cmp.Or(p.Like(), p.Name())); err == nil {
+				h.options.Known, h.options.Unmutated = append(scenarios.All(), given...), base
+			}
 			return h.saved(hunt.Invariants(ctx, p, h.options))
 		})
 	}
-	both, err := h.protocols(h.diff...)
+	both, err := h.protocols(h.app, h.diff...)
 	if err != nil {
 		return err
 	}
@@ -121,11 +126,13 @@ func (h *hunter) readFlags() error {
 	for _, op := range h.only {
 		o.Bounds.Calls = append(o.Bounds.Calls, spec.Op(op))
 	}
-	known, err := h.loadAll(h.known)
+	err := errors.Join(h.loadProtocols(h.vms), h.loadProtocols(h.diff))
+	if err == nil {
+		o.Known, err = h.loadAll(h.known)
+	}
 	if err != nil {
 		return err
 	}
-	o.Known = append(scenarios.All(), known...)
 	return makeFolder(h.save)
 }
 

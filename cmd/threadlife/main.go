@@ -42,8 +42,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Short: "A model checker and test harness for the JVM thread lifecycle",
 		Long: `threadlife answers "can this happen to a JVM thread, and why?".
 
-A SCENARIO is a .threads file or a built-in name. Exit codes: 0 everything holds, 1 something
-does not, 2 bad usage or input, 3 incomplete.`,
+A SCENARIO is a .threads file or a built-in name, and a VM is a .protocol file or a built-in name.
+Exit codes: 0 everything holds, 1 something does not, 2 bad usage or input, 3 incomplete.`,
 		Example: `  threadlife list
   threadlife explore attach-restart --mutate drop:start.eetop-guard
   threadlife learn`,
@@ -51,7 +51,7 @@ does not, 2 bad usage or input, 3 incomplete.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(listCommand(a), exploreCommand(a), runCommand(a), replayCommand(a), verifyCommand(a), exportCommand(a),
+	root.AddCommand(listCommand(a), protocolCommand(a), exploreCommand(a), runCommand(a), replayCommand(a), verifyCommand(a), exportCommand(a),
 		windowsCommand(a), whyCommand(a), huntCommand(a), racesCommand(a), learnCommand(a))
 	refuseUnknownTopics(root)
 	root.SetArgs(args)

@@ -18,20 +18,24 @@ import (
 type fileKind string
 
 const (
-	aPage     fileKind = "a page"
-	aSchedule fileKind = "a schedule"
-	aHistory  fileKind = "a history"
-	aScenario fileKind = "a scenario"
+	aPage          fileKind = "a page"
+	aSchedule      fileKind = "a schedule"
+	aHistory       fileKind = "a history"
+	aScenario      fileKind = "a scenario"
+	aModule        fileKind = "an exported module"
+	aConfiguration fileKind = "an exported configuration"
 )
 
 var beginnings = map[fileKind]*regexp.Regexp{
-	aPage:     regexp.MustCompile(`^\x{FEFF}?\s*(?i:<!doctype html|<html)`),
-	aSchedule: regexp.MustCompile(`^\x{FEFF}?(\s|#.*\n)*threadlife-schedule `),
-	aHistory:  regexp.MustCompile(`^\x{FEFF}?\s*\{.*"format"\s*:\s*"threadlife-history"`),
+	aPage:          regexp.MustCompile(`^\x{FEFF}?\s*(?i:<!doctype html|<html)`),
+	aSchedule:      regexp.MustCompile(`^\x{FEFF}?(\s|#.*\n)*threadlife-schedule `),
+	aHistory:       regexp.MustCompile(`^\x{FEFF}?\s*\{.*"format"\s*:\s*"threadlife-history"`),
+	aModule:        regexp.MustCompile(`^---- MODULE .*\n.*, exported by threadlife`),
+	aConfiguration: regexp.MustCompile(`^\\\* Exported by threadlife`),
 }
 
 // holds goes by what a file has in it, since its name may say anything.
-func (k fileKind) holds(path string) bool {
+func (k fileKind) holds(path string, words spec.Vocabulary) bool {
 	const enough = 1 << 17 // more than the largest scenario
 	f, err := os.Open(path)
 	if err != nil {
@@ -43,7 +47,7 @@ func (k fileKind) holds(path string) bool {
 	case err != nil || len(head) == 0:
 		return err == nil
 	case k == aScenario:
-		_, err = spec.ParseScenario(path, bytes.NewReader(head))
+		_, err = words.ParseScenario(path, bytes.NewReader(head))
 		return err == nil
 	}
 	return beginnings[k].Match(head)
@@ -73,7 +77,7 @@ func (a *app) checkOutputs(outputs ...output) error {
 		if err := wholefile.Check(o.path); err != nil {
 			return err
 		}
-		if _, err := os.Stat(o.path); err == nil && !o.kind.holds(o.path) {
+		if _, err := os.Stat(o.path); err == nil && !o.kind.holds(o.path, a.words) {
 			return fmt.Errorf("will not write over %s, which is not %s; name another file, or remove that one", o.path, o.kind)
 		}
 	}

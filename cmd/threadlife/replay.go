@@ -42,13 +42,17 @@ func replayCommand(a *app) *cobra.Command {
 		Use:   "replay SCHEDULE",
 		Short: "Force a saved schedule on real threads or a real JVM",
 		Long: `replay exits 1 when it reproduces a failure, 0 when it follows a witness, and 3 when the runtime
-parts from the schedule or the run does not show its witness.`,
+parts from the schedule or the run does not show its witness. A schedule of your own protocol is
+walked in the model, since no real runtime exists for it.`,
 		Example: `  threadlife explore phantom-group-entry --vm hotspot17 --save phantom.schedule
   threadlife replay phantom.schedule
   threadlife replay phantom.schedule --java "$JAVA_HOME"`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			s, err := readFile(args[0], schedule.Read)
+			if err == nil && s.Protocol != nil && c.Flags().Changed("java") {
+				return fmt.Errorf("%s, so leave out --java: the schedule can only be walked in the model", noRuntime(s.VM))
+			}
 			if err == nil {
 				err = r.open(c.Context(), c)
 			}
@@ -70,6 +74,8 @@ func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
 	case m == nil:
 		return err
 	case err != nil: // Judge says where the model parts from it
+	case s.Protocol != nil:
+		seen = walk(s, m, moves)
 	case r.jdk != nil:
 		seen, err = r.jdk.Replay(ctx, s, jvm.Options{Unsafe: r.unsafe})
 	default:
@@ -80,14 +86,23 @@ func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
 	}
 	verdict, finding := s.Judge(seen)
 	r.judge(verdict)
+	runtime := r.runtime()
+	if s.Protocol != nil {
+		runtime = "model"
+		finding = strings.NewReplacer("reproduced:", "reproduced in the model:", "the runtime", "the model").Replace(finding)
+		seen.Notes = []string{"Only the model was walked: " + noRuntime(s.VM) + "."}
+	}
 	steps := len(s.Steps) + len(s.Cycle)
 	if r.json {
-		return printJSON(r.app, replayJSON{s.Scenario.Name, s.VM, r.runtime(), verdict, finding, steps, seen.Followed, seen.Broken,
+		return printJSON(r.app, replayJSON{s.Scenario.Name, s.VM, runtime, verdict, finding, steps, seen.Followed, seen.Broken,
 			newOutcomeJSON(s.Scenario.Observables(), seen.Outcome), seen.Uncontrolled, seen.Notes})
 	}
 	report.Trace(r.out, m, search.Trace{Steps: s.Steps, Cycle: s.Cycle})
 	fmt.Fprintln(r.out)
-	report.Paragraph(r.out, "", fmt.Sprintf("%s on %s, %d of %d steps followed", s.Scenario.Name, r.runtime(), seen.Followed, steps))
+	if s.Protocol != nil {
+		runtime = "the model of " + string(s.VM)
+	}
+	report.Paragraph(r.out, "", fmt.Sprintf("%s on %s, %d of %d steps followed", s.Scenario.Name, runtime, seen.Followed, steps))
 	report.Paragraph(r.out, "", finding)
 	if seen.Outcome != nil {
 		report.Paragraph(r.out, "  ", "Outcome: "+s.Scenario.Describe(seen.Outcome))
@@ -97,6 +112,24 @@ func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
 	}
 	r.printUncontrolled(s, seen)
 	return nil
+}
+
+// walk says what a run does in the model, as a runtime would say it.
+func walk(s *schedule.Schedule, m *sm.Machine, moves []sm.Move) *schedule.Replay {
+	seen, states := &schedule.Replay{Followed: len(moves)}, []sm.State{m.Initial()}
+	for _, move := range moves {
+		seen.Broken, states = move.Breaks, append(states, move.Next)
+	}
+	switch end := states[len(moves)]; {
+	case seen.Broken != nil:
+	case len(s.Cycle) > 0 && slices.Equal(states[len(s.Steps)], end):
+		seen.Broken = []spec.InvariantName{spec.Progress}
+	default:
+		if seen.Broken = m.Broken(end); m.Fate(end) == sm.AtRest || m.Fate(end) == sm.Exited {
+			seen.Outcome = m.Outcome(end)
+		}
+	}
+	return seen
 }
 
 func (r *replayer) printUncontrolled(s *schedule.Schedule, seen *schedule.Replay) {

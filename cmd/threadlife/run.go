@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,7 +56,8 @@ the contract. If the scenario's own claim fails, or it hangs as the model does, 
 	a.jsonFlag(c)
 	a.strictFlag(c)
 	r.budgetFlags(c)
-	r.flags(c, "the JDK's own, or those that the scenario names")
+	r.flags(c, "")
+	c.Flags().Lookup("vm").Usage = "the VMs, separated by commas (default: the JDK's own, or those that the scenario names)"
 	r.define(c)
 	c.Flags().IntVar(&r.options.Trials, "trials", 1000, "run `N` trials; without this flag, a run also ends after "+patience.String())
 	c.Flags().StringVar(&r.record, "record", "", "write the history of every trial to `FILE`, for one VM")
@@ -64,6 +66,9 @@ the contract. If the scenario's own claim fails, or it hangs as the model does, 
 }
 
 func (r *runner) run(c *cobra.Command, names []string) error {
+	if i := slices.IndexFunc(r.vms, isProtocolFile); i >= 0 {
+		return fmt.Errorf("%s; \"threadlife explore\" checks it in the model", noRuntime(r.vms[i]))
+	}
 	all, err := r.loadAll(names)
 	switch {
 	case err != nil:

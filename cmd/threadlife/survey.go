@@ -7,7 +7,6 @@ import (
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
-	"example.com/threadlife/statemachine/vms"
 )
 
 // What windows, why and hunt share: each surveys a protocol, and prints a report on it.
@@ -22,9 +21,9 @@ type printer interface {
 }
 
 // protocols builds every protocol before any is surveyed, so that bad input costs no time.
-func (t *target) protocols(defaults ...spec.VM) (all []*sm.Protocol, err error) {
+func (t *target) protocols(a *app, defaults ...spec.VM) (all []*sm.Protocol, err error) {
 	for _, vm := range t.vms.or(defaults...) {
-		p, err := vms.Protocol(vm, t.mutations...)
+		p, err := a.protocol(vm, t.mutations)
 		if err != nil {
 			return nil, err
 		}
@@ -35,7 +34,7 @@ func (t *target) protocols(defaults ...spec.VM) (all []*sm.Protocol, err error) 
 
 // each surveys the protocols in turn.
 func (t *target) each(a *app, defaults []spec.VM, survey func(*sm.Protocol) (printer, spec.Verdict, error)) error {
-	protocols, err := t.protocols(defaults...)
+	protocols, err := t.protocols(a, defaults...)
 	for i, p := range protocols {
 		r, verdict, err := survey(p)
 		if err != nil {

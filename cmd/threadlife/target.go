@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"example.com/threadlife/spec"
 )
 
-// vmList is the value of --vm.
+// vmList is the value of --vm. Until [app.loadProtocols] has read it, a file stands under its path.
 type vmList []spec.VM
 
 func (l *vmList) Type() string { return "LIST" }
@@ -19,8 +20,8 @@ func (l *vmList) String() string { return strings.Join(texts(*l), ",") }
 
 func (l *vmList) Set(text string) error {
 	for name := range strings.SplitSeq(text, ",") {
-		vm, err := spec.ParseVM(strings.TrimSpace(name))
-		if err != nil {
+		vm := spec.VM(strings.TrimSpace(name))
+		if _, err := spec.ParseVM(string(vm)); err != nil && !isProtocolFile(vm) {
 			return err
 		}
 		if !slices.Contains(*l, vm) {
@@ -58,8 +59,12 @@ type target struct {
 }
 
 func (t *target) flags(c *cobra.Command, defaultVMs string) {
-	c.Flags().Var(&t.vms, "vm", "the VMs, separated by commas (default: "+defaultVMs+")")
-	c.Flags().Var(&t.mutations, "mutate", "change the protocol: drop:STEP, swap:STEP,STEP or unlock:LOCK@OPERATION; may repeat")
+	c.Flags().Var(&t.vms, "vm", "built-in VMs or .protocol files, separated by commas (default: "+defaultVMs+")")
+	t.mutations.flag(c)
+}
+
+func (l *mutationList) flag(c *cobra.Command) {
+	c.Flags().Var(l, "mutate", "change the protocol: drop:STEP, swap:STEP,STEP or unlock:LOCK@OPERATION; may repeat")
 }
 
 // loadAll reads every scenario before any is checked, so that bad input costs no time.
@@ -67,11 +72,19 @@ func (a *app) loadAll(names []string) (all []*spec.Scenario, err error) {
 	a.inputs = append(a.inputs, names...)
 	all = make([]*spec.Scenario, len(names))
 	for i, name := range names {
-		if all[i], err = scenarios.Load(name); err != nil {
+		if all[i], err = a.load(name); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
+}
+
+// load reads a file with the words of the protocols that have been loaded. A built-in scenario needs none.
+func (a *app) load(name string) (*spec.Scenario, error) {
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		return readFile(name, a.words.ParseScenario)
+	}
+	return scenarios.Load(name)
 }
 
 func texts[S ~string](names []S) []string {

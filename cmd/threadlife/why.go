@@ -29,6 +29,9 @@ smallest scenario that then goes wrong. STEP is a step, or an operation such as 
 			if options.MaxStates < 0 {
 				return errNegativeStates
 			}
+			if err := a.loadProtocols(on.vms); err != nil {
+				return err
+			}
 			if options.Scenarios, err = a.loadAll(names); err != nil {
 				return err
 			}

@@ -55,7 +55,7 @@ func TestTheBuilderWorksFromAnotherModule(t *testing.T) {
 func TestTheManualQuotesCodeThatRuns(t *testing.T) {
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	code := words(read(t, "cpython.go") + read(t, "example_test.go") + read(t, "testdata/outside/main.go"))
-	quotes := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/own-protocol.md"), -1)
+	quotes := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/protocols.md"), -1)
 	if len(quotes) == 0 {
 		t.Fatal("the page has no Go")
 	}

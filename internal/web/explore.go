@@ -47,6 +47,8 @@ type result struct {
 	// Partial says that an outcome which is not listed may still be possible.
 	Partial  bool           `json:"partial"`
 	Warnings []spec.Warning `json:"warnings"`
+	// Protocol is the text of one that is not built in.
+	Protocol string `json:"protocol,omitempty"`
 }
 
 type finding struct {
@@ -110,6 +112,9 @@ func buildResult(r *search.Result, limit int) (_ *result, err error) {
 	built := &result{Verdict: r.Verdict, States: r.States, Stopped: r.Stopped, Findings: findings(r), Outcomes: outcomes(r)}
 	built.Unlisted = r.Unlisted + len(r.Outcomes) - len(built.Outcomes)
 	built.Partial = built.Unlisted > 0 || r.Partial
+	if p := r.Machine.Protocol(); !slices.Contains(spec.VMs(), p.Name()) {
+		built.Protocol, _ = p.Unmutated().Text("") // only an operation's name can be wrong
+	}
 	var runs []*run
 	for _, f := range built.Findings {
 		runs = append(runs, &f.run)

@@ -1,6 +1,8 @@
 /* test on hotspot8, exported by threadlife. Memory is sequentially consistent.
    spin -o2 -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan -b -m1000000
-   With -b, a run that is deeper than -m allows is an error, where pan would report none. */
+   With -b, a run that is deeper than -m allows is an error, where pan would report none.
+   Give spin -DNO_CLAIMS to check only the invariants. With -DWITNESS=N, the Nth claim, if it is
+   possible or reachable, holds just if its assertion fails. */
 
 /* Symbols that never meet share a number, which keeps the state small. */
 #define FIRST_SYMBOL 0

@@ -1,22 +1,30 @@
-// Package vms holds the protocols of the built-in VMs.
+// Package vms holds the protocols of the built-in VMs, and loads a user's own.
 //
-// HotSpot 8 is written out, a file for each part of a thread's life. Every other VM is one short
-// file of named edits. The functions named are the VM's own; none of their code is copied.
+// Each VM is a .protocol file in this folder. HotSpot 8 is written out, and every other is a list
+// of named changes to an earlier one.
 package vms
 
 import (
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
+	"example.com/threadlife/statemachine/internal/syntax"
 )
+
+//go:embed *.protocol
+var files embed.FS
+
+const extension = ".protocol"
 
 // Protocol returns a built-in VM's protocol, with any mutations applied.
 func Protocol(vm spec.VM, mutations ...spec.Mutation) (*sm.Protocol, error) {
-	if _, err := spec.ParseVM(string(vm)); err != nil {
-		return nil, err
-	}
-	p, err := protocols[vm]()
+	p, err := builtIn(vm)
 	if err != nil {
 		return nil, err
 	}
@@ -32,70 +40,51 @@ func Compile(s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) (*sm.Mach
 	return sm.Compile(p, s)
 }
 
-var protocols = func() map[spec.VM]func() (*sm.Protocol, error) {
-	all := map[spec.VM]func() (*sm.Protocol, error){
-		spec.HotSpot8: sync.OnceValues(func() (*sm.Protocol, error) { return sm.New(spec.HotSpot8, hotspot8()...) }),
-	}
-	derive := func(vm, parent spec.VM, edits func() []sm.Edit) {
-		all[vm] = sync.OnceValues(func() (*sm.Protocol, error) {
-			p, err := all[parent]()
-			if err != nil {
-				return nil, err
-			}
-			return p.With(vm, edits()...)
-		})
-	}
-	derive(spec.HotSpot11, spec.HotSpot8, hotspot11)
-	derive(spec.HotSpot17, spec.HotSpot11, hotspot17)
-	derive(spec.HotSpot21, spec.HotSpot17, hotspot21)
-	derive(spec.HotSpot25, spec.HotSpot21, hotspot25)
-	derive(spec.JamVMOpenJDK, spec.HotSpot8, jamvmOpenJDK)
-	derive(spec.JamVMClasspath, spec.JamVMOpenJDK, jamvmClasspath)
-	return all
-}()
+// parsed has each built-in protocol once it has been read.
+var parsed sync.Map
 
-const (
-	monitor      sm.Lock = "t.monitor"
-	groupMonitor sm.Lock = "group.monitor"
-	threadsLock  sm.Lock = "Threads_lock"
-)
-
-func lock(name spec.StepName, function string, l sm.Lock) sm.Line {
-	return sm.Step(name, function, "Take "+lockName(l)+".").Locks(l)
+func builtIn(vm spec.VM) (*sm.Protocol, error) {
+	if p, known := parsed.Load(vm); known {
+		return p.(*sm.Protocol), nil
+	}
+	if _, err := spec.ParseVM(string(vm)); err != nil {
+		return nil, err
+	}
+	f, err := files.Open(string(vm) + extension)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	p, err := sm.Parse(string(vm)+extension, syntax.BuiltIn{Reader: f}, builtIn)
+	if err != nil {
+		return nil, err
+	}
+	first, _ := parsed.LoadOrStore(vm, p)
+	return first.(*sm.Protocol), nil
 }
 
-func unlock(name spec.StepName, function string, l sm.Lock) sm.Line {
-	return sm.Step(name, function, "Release "+lockName(l)+".").Unlocks(l)
-}
+// Load reads a protocol's file. What it extends is a built-in VM, or else the file of that name beside it.
+func Load(file string) (*sm.Protocol, error) { return load(file, nil) }
 
-func lockName(l sm.Lock) string {
-	switch l {
-	case monitor:
-		return "the object's monitor"
-	case groupMonitor:
-		return "the group's monitor"
+// load is told which files are waiting for this one.
+func load(file string, waiting []string) (*sm.Protocol, error) {
+	if file = filepath.Clean(file); slices.Contains(waiting, file) {
+		return nil, fmt.Errorf("%s extends itself", file)
 	}
-	return string(l)
-}
-
-// query defines a call that is one read. Claims ask it by the same formula.
-func query(op spec.Op, function, doc string, answer spec.Formula) sm.Edit {
-	asked := "t." + string(op) + "()"
-	if op == spec.OpActiveCount {
-		asked = "group." + string(op) + "()"
+	f, err := os.Open(file)
+	if err != nil {
+		return nil, err
 	}
-	return sm.Together(
-		sm.Define(asked, answer),
-		sm.Operation(string(op), sm.Step(spec.StepName(op+".read"), function, doc).Do(sm.Code("return "+asked))),
-	)
-}
-
-// answers defines calls that give a fixed result and do nothing.
-func answers(result spec.Value, doc string, ops ...spec.Op) sm.Edit {
-	var edits []sm.Edit
-	for _, op := range ops {
-		step := sm.Step(spec.StepName(op+".stub"), "Thread."+string(op), doc).Do(sm.Code("return " + result))
-		edits = append(edits, sm.Operation(string(op), step))
-	}
-	return sm.Together(edits...)
+	defer f.Close()
+	return sm.Parse(file, f, func(name spec.VM) (*sm.Protocol, error) {
+		_, unknown := spec.ParseVM(string(name))
+		if unknown == nil {
+			return builtIn(name)
+		}
+		beside := filepath.Join(filepath.Dir(file), string(name)+extension)
+		if _, err := os.Stat(beside); err != nil {
+			return nil, fmt.Errorf("there is no file %s, and it is an %w", beside, unknown)
+		}
+		return load(beside, append(waiting, file))
+	})
 }

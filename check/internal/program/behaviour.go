@@ -17,12 +17,20 @@ type Behaviour struct {
 	// Err says why the scenario does not compile.
 	Err error
 	// Cut says that the search ran out of a budget.
-	Cut      bool
-	Broken   []spec.InvariantName
-	Claims   []spec.Verdict
-	Outcomes []spec.Outcome
+	Cut    bool
+	Broken []spec.InvariantName
+	Claims []Claim
+	// Unprotected describes each access that a step makes without the field's guard.
+	Unprotected []string
+	Outcomes    []spec.Outcome
 	// StoppedAttach lists the invariants whose counterexample has a stop() make an attach fail.
 	StoppedAttach []spec.InvariantName
+}
+
+// Claim is the text of a claim, with its verdict.
+type Claim struct {
+	Text    string
+	Verdict spec.Verdict
 }
 
 // Explore searches a scenario on one core.
@@ -40,8 +48,14 @@ func Explore(ctx context.Context, p *sm.Protocol, s *spec.Scenario, maxStates in
 		}
 	}
 	for _, c := range r.Claims {
-		b.Claims = append(b.Claims, c.Verdict)
+		b.Claims = append(b.Claims, Claim{c.Text, c.Verdict})
 	}
+	for e := range r.Events {
+		if e.Unprotected != "" {
+			b.Unprotected = append(b.Unprotected, string(e.Step)+" "+e.Unprotected)
+		}
+	}
+	slices.Sort(b.Unprotected)
 	return b
 }
 

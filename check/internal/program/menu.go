@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -56,9 +57,50 @@ var menu = func() (all []spec.Call) {
 // Calls lists the calls that programs for all the protocols are made of. Their thread is t.
 func Calls(protocols ...*sm.Protocol) []spec.Call {
 	monitors := allHave(protocols, string(spec.OpMonitorEnter)) && allHave(protocols, string(spec.OpMonitorExit))
-	return slices.DeleteFunc(slices.Clone(menu), func(c spec.Call) bool {
+	calls := slices.DeleteFunc(slices.Clone(menu), func(c spec.Call) bool {
 		locks := c.Op == spec.OpMonitorEnter || needsMonitor(c.Op)
 		return c.Op != Throw && !allHave(protocols, string(c.Op)) || locks && !monitors
+	})
+	return append(calls, ownCalls(protocols)...)
+}
+
+// isJava reports whether a call is one that the scenario language has by itself.
+func isJava(op spec.Op) bool {
+	return op == spec.OpNotify || op == spec.OpHoldsLock || op == spec.OpYield || slices.ContainsFunc(menu, func(c spec.Call) bool { return c.Op == op })
+}
+
+// objectPrefix and a record's name make the name of a program's one object of that record.
+const objectPrefix = "the"
+
+// ones is so many arguments. A protocol does not say what its own calls take, so each is 1.
+func ones(n int) spec.Value { return spec.Value(strings.TrimPrefix(strings.Repeat(", 1", n), ", ")) }
+
+func ownCalls(protocols []*sm.Protocol) (calls []spec.Call) {
+	for _, sig := range sm.Vocabulary(protocols[0]).Calls {
+		if isJava(sig.Op) || slices.ContainsFunc(protocols, func(p *sm.Protocol) bool { return !slices.Contains(sm.Vocabulary(p).Calls, sig) }) {
+			continue
+		}
+		c := spec.Call{Op: sig.Op, Target: sig.On, Arg: ones(sig.Arguments)}
+		if sig.On != "" && sig.On != aThread && spec.Value(sig.On) != spec.Group {
+			c.Target = objectPrefix + sig.On
+		}
+		calls = append(calls, c)
+	}
+	return calls
+}
+
+// OnlyReads reports whether a call is sure to leave the state as it was, on any kind of object.
+func OnlyReads(p *sm.Protocol, op spec.Op) bool {
+	return !slices.ContainsFunc(p.Operations(), func(name string) bool {
+		return (name == string(op) || strings.HasSuffix(name, "-"+string(op))) && !p.OnlyReads(name)
+	})
+}
+
+// Lacks reports whether a protocol has a call only to say that there is no such method.
+func Lacks(p *sm.Protocol, op spec.Op) bool {
+	lines := p.Lines(string(op))
+	return len(lines) == 1 && slices.ContainsFunc([]spec.Value{spec.NoSuchMethod, spec.UnsupportedOperation}, func(thrown spec.Value) bool {
+		return lines[0].Effect() == "return "+string(thrown)
 	})
 }
 
@@ -135,13 +177,14 @@ func lives(kinds []Kind, faults bool) (all []life) {
 // Visits lists the programs in which one thread lives its life, in any way that the protocol has,
 // while an actor makes one call on it or on the group.
 func Visits(p *sm.Protocol) (texts []string) {
+	calls := Calls(p)
 	for _, l := range lives(Kinds(p), true) {
 		base := l.declare(aThread, nil)
-		if l.needsStart() {
+		if l.needsStart() && allHave([]*sm.Protocol{p}, string(spec.OpStart)) {
 			base = append(base, item{"actor a", true, outline{statement(spec.Call{Op: spec.OpStart, Target: aThread})}})
 		}
-		for _, c := range Calls(p) {
-			if !l.unstarted && c.Target != "" && !needsMonitor(c.Op) {
+		for _, c := range calls {
+			if concerns := c.Target == aThread || spec.Value(c.Target) == spec.Group; concerns && !l.unstarted && !needsMonitor(c.Op) && !Lacks(p, c.Op) {
 				texts = append(texts, append(slices.Clip(base), item{"actor b", true, outline{statement(c)}}).String())
 			}
 		}

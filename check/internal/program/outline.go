@@ -24,7 +24,7 @@ var (
 	comments   = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
 	lineGoesOn = regexp.MustCompile(`([\w)]\s+on|[-+,(&|=<>!])\s*\n`)
 	pieces     = regexp.MustCompile(`[{}]|[^{};\n]+`)
-	bareCall   = regexp.MustCompile(`^[\pL\pN_]+\.\w+\(.*\)$`)
+	bareCall   = regexp.MustCompile(`^([\pL\pN_]+\.)?\w+\(.*\)$`)
 )
 
 func outlineOf(s *spec.Scenario) outline {
@@ -76,8 +76,9 @@ func (it item) String() string {
 	return text + " }"
 }
 
-func (o outline) parse(name string) (*spec.Scenario, error) {
-	return spec.ParseScenario(name+".threads", strings.NewReader(o.String()))
+// parse reads the outline as a version of a scenario.
+func (o outline) parse(of *spec.Scenario) (*spec.Scenario, error) {
+	return of.Vocabulary.ParseScenario(of.Name+".threads", strings.NewReader(o.String()))
 }
 
 // smaller lists the outlines that are one edit smaller, large edits first. Not all are scenarios.
@@ -113,7 +114,7 @@ func Shrink(s *spec.Scenario, shows func(*spec.Scenario) bool) *spec.Scenario {
 	for shrank := true; shrank; {
 		shrank = false
 		for o := range outlineOf(s).smaller(false) {
-			if candidate, err := o.parse(s.Name); err == nil && shows(candidate) {
+			if candidate, err := o.parse(s); err == nil && shows(candidate) {
 				s, shrank = candidate, true
 				break
 			}
@@ -128,7 +129,7 @@ func Observed(s *spec.Scenario) *spec.Scenario {
 	var observe func(outline)
 	observe = func(o outline) {
 		for i, it := range o {
-			if observe(it.block); bareCall.MatchString(it.head) {
+			if observe(it.block); !it.hasBlock && bareCall.MatchString(it.head) && !strings.HasPrefix(it.head, string(spec.OpDestroyJavaVM)) {
 				for n++; strings.Contains(s.Source, fmt.Sprint("r", n)); {
 					n++
 				}
@@ -138,7 +139,7 @@ func Observed(s *spec.Scenario) *spec.Scenario {
 	}
 	o := outlineOf(s)
 	observe(o)
-	if observed, err := o.parse(s.Name); err == nil {
+	if observed, err := o.parse(s); err == nil {
 		return observed
 	}
 	return s // a line broken before an operator misleads the outline
@@ -146,7 +147,7 @@ func Observed(s *spec.Scenario) *spec.Scenario {
 
 // Lines is the scenario's text without comments, in the layout of this package if it can be.
 func Lines(s *spec.Scenario) []string {
-	if tidy, err := outlineOf(s).parse(s.Name); err == nil {
+	if tidy, err := outlineOf(s).parse(s); err == nil {
 		s = tidy
 	}
 	return strings.Split(strings.TrimSpace(s.Source), "\n")

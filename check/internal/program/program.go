@@ -10,8 +10,8 @@ import (
 )
 
 // Parse reads a text that this package wrote, and panics if it is no scenario.
-func Parse(name, text string) *spec.Scenario {
-	s, err := spec.ParseScenario(name+".threads", strings.NewReader(text))
+func Parse(name, text string, words spec.Vocabulary) *spec.Scenario {
+	s, err := words.ParseScenario(name+".threads", strings.NewReader(text))
 	if err != nil {
 		panic(err)
 	}

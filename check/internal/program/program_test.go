@@ -14,7 +14,7 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func parse(text string) *spec.Scenario { return program.Parse("test", text) }
+func parse(text string) *spec.Scenario { return program.Parse("test", text, spec.Vocabulary{}) }
 
 func protocol(t *testing.T, vm spec.VM) *sm.Protocol {
 	t.Helper()

@@ -1,11 +1,14 @@
 package program
 
 import (
+	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
 	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
 )
 
 // The names of a program's threads and actors, which also limit their number.
@@ -28,13 +31,28 @@ type Space struct {
 	Faults                     bool
 	// Calls is some of what [Calls] lists. Threads are started even if it lacks start.
 	Calls []spec.Call
+	// Words is what the programs are to be parsed with.
+	Words spec.Vocabulary
+	// NoStart says that the protocols have no start, so that no program starts a thread.
+	NoStart bool
+}
+
+// For fills in all that some protocols have in common.
+func (s Space) For(protocols ...*sm.Protocol) Space {
+	s.Kinds, s.Calls, s.Words = Kinds(protocols...), Calls(protocols...), sm.Vocabulary(protocols...)
+	s.NoStart = !allHave(protocols, string(spec.OpStart))
+	return s
 }
 
 // Programs lists the texts of the programs of one [Size], in a fixed order. Of those that are
 // equal but for their names, it lists one. It leaves out those with a block that can never run.
 func (s Space) Programs(size int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for threads := 1; threads <= s.Threads; threads++ {
+		threads := 1
+		if slices.ContainsFunc(s.Calls, func(c spec.Call) bool { return !isJava(c.Op) && c.Target != aThread }) {
+			threads = 0 // actors are enough for such a call
+		}
+		for ; threads <= s.Threads; threads++ {
 			w := &writer{Space: s, yield: yield}
 			if !w.declare(threads, size) {
 				return
@@ -66,7 +84,7 @@ func (w *writer) declare(threads, left int) bool {
 		return w.fill(left, 0)
 	}
 	for _, l := range lives(w.Kinds, w.Faults) {
-		if l.size() <= left {
+		if l.size() <= left && (!w.NoStart || !l.needsStart()) {
 			w.lives = append(w.lives, l)
 			more := w.declare(threads, left-l.size())
 			if w.lives = w.lives[:len(w.lives)-1]; !more {
@@ -143,7 +161,7 @@ func (w *writer) lines(isActor bool, left int) (lines []line) {
 				calls = append(calls, c)
 			}
 		// No program calls an actor, so what one does to itself goes unseen.
-		case c.Target != "" || isActor == (c.Op == spec.OpDestroyJavaVM) && !w.destroyed(c):
+		case c.Target != "" || !isJava(c.Op) || isActor == (c.Op == spec.OpDestroyJavaVM) && !w.destroyed(c):
 			calls = append(calls, c)
 		}
 	}
@@ -227,7 +245,13 @@ func (w *writer) outline(order []int, sorted bool) (o outline) {
 	for i := range actors {
 		actors[i].head = "actor " + actorNames[i]
 	}
-	return append(o, actors...)
+	o = append(o, actors...)
+	for _, record := range slices.Sorted(maps.Keys(w.Words.Records)) {
+		if name := objectPrefix + record; strings.Contains(o.String(), name+".") {
+			o = slices.Insert(o, 0, item{head: fmt.Sprintf("%s %s(%s)", record, name, ones(w.Words.Records[record]))})
+		}
+	}
+	return o
 }
 
 func startersFirst(a, b item) int {

@@ -12,6 +12,8 @@ class ReportPage {
           h("h1", {}, report.name), h("p", { id: "description" }, report.description),
           this.drawWarnings(),
           h("details", {}, h("summary", {}, "The scenario"), h("pre", { id: "source" }, report.source)),
+          report.searches.filter((each) => each.protocol).map((each) =>
+            h("details", {}, h("summary", {}, `The protocol ${each.board.vm}, which is not built in`), h("pre.protocol", {}, each.protocol))),
           h(".scroll", {}, this.drawTable())),
         this.stage,
         h("p.legend", {}, "A ? means that runs were cut short, by a budget or a broken invariant. Memory is sequentially consistent. A pass speaks of this scenario only, with spurious wake-ups off unless it declares them.")));
@@ -29,7 +31,7 @@ class ReportPage {
     const vms = new Map();
     for (const { warnings, board } of searches) {
       for (const { line, text } of warnings) {
-        const words = `line ${line}: ${text}`;
+        const words = line ? `line ${line}: ${text}` : text;
         vms.set(words, [...(vms.get(words) ?? []), board.vm]);
       }
     }

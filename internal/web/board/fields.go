@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -91,7 +92,7 @@ func fields(m *sm.Machine) []*Field {
 }
 
 func place(m *sm.Machine, cell sm.Cell) *Field {
-	s, vm := m.Scenario(), m.Protocol().Name()
+	s, vm := m.Scenario(), cmp.Or(m.Protocol().Like(), m.Protocol().Name())
 	f := &Field{Name: cell.Name, Box: otherBox, Label: cell.Name}
 	owner, name, _ := strings.Cut(cell.Name, ".")
 	t := s.Thread(owner)

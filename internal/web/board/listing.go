@@ -7,7 +7,6 @@ import (
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
-	"example.com/threadlife/statemachine/vms"
 )
 
 // Section is a statement of the scenario, or a part of a thread's life, with its steps.
@@ -55,9 +54,9 @@ func (t *Thread) list(m *sm.Machine) {
 		rows := &t.Sections[len(t.Sections)-1].Rows
 		*rows, last = append(*rows, Row{ID: id, Step: p.Step, Doc: p.Doc}), p
 	}
-	if base, err := vms.Protocol(m.Protocol().Name()); err == nil && len(m.Protocol().Mutations()) > 0 {
+	if len(m.Protocol().Mutations()) > 0 {
 		for i := range t.Sections {
-			t.Sections[i].showRemoved(base, m.Protocol())
+			t.Sections[i].showRemoved(m.Protocol().Unmutated(), m.Protocol())
 		}
 	}
 }

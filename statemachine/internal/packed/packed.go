@@ -1,0 +1,187 @@
+// Package packed is the fast form of a flat machine, for a search. It remembers what each step did
+// for each combination of the few bits that the step reads, as masks to apply to a state.
+package packed
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"example.com/threadlife/statemachine/internal/flat"
+	"example.com/threadlife/statemachine/internal/reduce"
+)
+
+// Words is a state as a value.
+type Words interface {
+	[1]uint64 | [2]uint64 | [3]uint64 | [4]uint64 | [6]uint64 | [8]uint64 | [16]uint64 | [flat.MaxWords]uint64
+}
+
+// View is the state that shares the memory of s.
+func View[S Words](s *S) flat.State {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(s)), len(*s)) //nolint:gosec // every S is an array of uint64
+}
+
+// Packed is not safe for concurrent use: each worker packs its own.
+type Packed[S Words] struct {
+	m                  *flat.Machine
+	reduction          *reduce.Reduction
+	processes, watches []memo[S]
+	// For each state of the batch in hand, the processes that can and must move, and their answers.
+	movers   [batch]uint64
+	answered [][batch]uint32
+	// enabled has the transitions that some state has allowed. A memo's first miss finds each of them.
+	enabled map[*flat.Transition]bool
+}
+
+const (
+	// batch states are looked up in one process's memo at a time, which keeps that loop tight.
+	batch = 64
+)
+
+// Mark is what [Packed.Expand] found remarkable in one of its states.
+type Mark struct {
+	Index int
+	// Broken has bit i set if a move breaks the i-th of the machine's invariants.
+	Broken uint64
+	// Final says that no process has to move.
+	Final bool
+}
+
+// Pack prepares a machine for a search.
+func Pack[S Words](m *flat.Machine, r *reduce.Reduction) *Packed[S] {
+	p := &Packed[S]{m: m, reduction: r, answered: make([][batch]uint32, len(m.Processes)), enabled: map[*flat.Transition]bool{}}
+	mark := func(bits *S, cells []*flat.Cell) {
+		for _, v := range cells {
+			v.Set(View(bits), int(v.Mask))
+		}
+	}
+	for _, process := range m.Processes {
+		reads := make([]S, len(process.Nodes))
+		for i, n := range process.Nodes {
+			mark(&reads[i], []*flat.Cell{m.Halted, {Place: process.PC}})
+			for _, t := range n.Out {
+				mark(&reads[i], t.Reads)
+			}
+		}
+		p.processes = append(p.processes, newMemo(process.PC, reads, func(s flat.State) answer[S] { return p.stepOf(process, s) }))
+	}
+	for _, claim := range m.Watched {
+		reads := make([]S, 1)
+		mark(&reads[0], m.Claimed[claim].Cells(nil))
+		p.watches = append(p.watches, newMemo(flat.Place{}, reads, func(s flat.State) (a answer[S]) {
+			if m.Decides(claim, s) {
+				a.movers = 1
+			}
+			return a
+		}))
+	}
+	return p
+}
+
+// stepOf works out what a process can do in a state.
+func (p *Packed[S]) stepOf(process *flat.Process, s flat.State) (a answer[S]) {
+	m := p.m
+	for _, t := range process.At(s).Out {
+		if m.Exited(s) || !t.Guard.Holds(s) {
+			continue
+		}
+		p.enabled[t] = true
+		if !t.Optional() {
+			a.movers |= 1 << flat.MaxProcesses << process.Index
+		}
+		var broken uint64
+		for _, c := range t.Checks {
+			if !c.Holds.Holds(s) {
+				broken |= 1 << c.Invariant
+			}
+		}
+		if a.broken |= broken; broken != 0 {
+			continue
+		}
+		move := &a.move
+		if uint32(a.movers) != 0 {
+			for move.next != nil {
+				move = move.next
+			}
+			move.next = &masks[S]{}
+			move = move.next
+		}
+		a.movers |= 1 << process.Index
+		m.Effect(t, s, func(b flat.Place, n int) {
+			b.Set(View(&move.clear), int(b.Mask))
+			b.Set(View(&move.set), n)
+		})
+	}
+	return a
+}
+
+// Expand appends the successors of each state in turn, and marks the states that are final or
+// have a move that breaks an invariant. Such a move has no successor.
+func (p *Packed[S]) Expand(states, next []S, marks []Mark) ([]S, []Mark) {
+	first := len(next)
+	for from := 0; from < len(states); from += batch {
+		states := states[from:min(from+batch, len(states))]
+		clear(p.movers[:])
+		breaks := false
+		for i := range p.processes {
+			p.processes[i].lookUp(states, &p.answered[i], &p.movers)
+			breaks = breaks || p.processes[i].breaks
+		}
+		for i := range states {
+			enabled, must, broken := uint32(p.movers[i]), uint32(p.movers[i]>>flat.MaxProcesses), uint64(0)
+			for j := 0; breaks && j < len(p.processes); j++ {
+				broken |= p.processes[j].answers[p.answered[j][i]].broken
+			}
+			if must == 0 || broken != 0 {
+				marks = append(marks, Mark{from + i, broken, must == 0})
+			} else if p.reduction.Ample != nil && enabled&(enabled-1) != 0 {
+				// Not where a move breaks an invariant: it leads nowhere, so it could not stand in for the others.
+				p.movers[i] = uint64(p.reduction.Ample.Persistent(View(&states[i]), enabled, must))
+			}
+		}
+		next = p.apply(states, next)
+	}
+	for i := first; p.reduction.Symmetry != nil && i < len(next); i++ {
+		p.reduction.Symmetry.Normalize(View(&next[i]), nil)
+	}
+	return next, marks
+}
+
+func (p *Packed[S]) apply(states, next []S) []S {
+	var zero S
+	last := len(zero) - 1
+	for i := range states[:min(len(states), batch)] {
+		s := &states[i]
+		for movers := uint32(p.movers[i]); movers != 0; movers &= movers - 1 {
+			j := bits.TrailingZeros32(movers)
+			for move := &p.processes[j].answers[p.answered[j][i]].move; move != nil; move = move.next {
+				next = append(next, zero)
+				out := &next[len(next)-1]
+				(*out)[0] = (*s)[0]&^move.clear[0] | move.set[0]
+				for w := 1; w < last; w++ {
+					(*out)[w] = (*s)[w]&^move.clear[w] | move.set[w]
+				}
+				(*out)[last] = (*s)[last]&^move.clear[last] | move.set[last]
+			}
+		}
+	}
+	return next
+}
+
+// Deciding calls found with each claim about all states that one of the states decides,
+// and the index of the first that does.
+func (p *Packed[S]) Deciding(states []S, found func(index, claim int)) {
+	for i := range p.watches {
+		for from := 0; from < len(states); from += batch {
+			clear(p.movers[:])
+			p.watches[i].lookUp(states[from:min(from+batch, len(states))], &p.answered[0], &p.movers)
+			if j := slices.Index(p.movers[:], 1); j >= 0 {
+				found(from+j, p.m.Watched[i])
+				break
+			}
+		}
+	}
+}
+
+// Taken lists the transitions of the states that have been expanded, and of their twins.
+func (p *Packed[S]) Taken() []*flat.Transition { return p.reduction.Symmetry.WithTwins(p.m, p.enabled) }

@@ -1,0 +1,174 @@
+// Package threads lowers a scenario to the intermediate form. It is the one stage that knows the
+// statements of a .threads file, and the procedures that they expect of a protocol.
+package threads
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/threadlife/internal/set"
+	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/ir"
+)
+
+// The procedures that a scenario supplies.
+const (
+	body           = "body"
+	ownHandler     = "own-handler"
+	groupHandler   = "group-handler"
+	defaultHandler = "default-handler"
+)
+
+// The procedures that a scenario calls although no statement names them.
+const (
+	// A poll runs between statements, and a find before a block's first call on a hidden thread.
+	poll    = "poll"
+	find    = "find"
+	service = "service"
+)
+
+// lives has the procedure in which each kind of thread spends its life.
+var lives = map[spec.Kind]string{spec.Platform: "child", spec.Virtual: "virtual", spec.Attached: "attach", spec.Actor: "actor"}
+
+var traits = map[string]func(*spec.Thread) bool{
+	"daemon":        func(t *spec.Thread) bool { return t.Daemon },
+	"jvmti":         func(t *spec.Thread) bool { return t.ViaJVMTI },
+	"hook":          func(t *spec.Thread) bool { return t.Hook },
+	"service":       func(t *spec.Thread) bool { return t.Service },
+	"new":           func(t *spec.Thread) bool { return t.Deferred },
+	"createFault":   func(t *spec.Thread) bool { return t.CreateFault },
+	"attachFault":   func(t *spec.Thread) bool { return t.AttachFault },
+	"spuriousFault": func(t *spec.Thread) bool { return t.SpuriousFault },
+	"handler":       func(t *spec.Thread) bool { return t.Handler != nil },
+}
+
+// Host is what scenarios offer to a protocol.
+var Host = &ir.Host{
+	Kinds:     []string{string(spec.Platform), string(spec.Virtual), string(spec.Attached), string(spec.Actor)},
+	Numbers:   []string{"callers", "userActors"},
+	Traits:    append(slices.Sorted(maps.Keys(traits)), "groupHandler", "defaultHandler"),
+	Blocks:    []string{body, ownHandler, groupHandler, defaultHandler},
+	Skippable: []string{poll},
+}
+
+// Lower joins a scenario and a protocol.
+func Lower(s *spec.Scenario, p *ir.Protocol) *ir.Program {
+	l := &lowering{Scenario: s, program: &ir.Program{Protocol: p, Title: s.Name, File: s.File, Blocks: map[string]*ir.Procedure{}}}
+	l.findNeeds()
+	userActors := 0
+	for _, t := range s.Threads {
+		if l.thread(t); t.Kind == spec.Actor && !t.Daemon {
+			userActors++
+		}
+	}
+	l.program.Numbers = map[string]spec.Value{"callers": spec.Int(len(s.Threads)), "userActors": spec.Int(userActors)}
+	l.object(ir.Global, ir.Global)
+	l.object(ir.Group, ir.Group)
+	for _, name := range s.Locks {
+		l.object(name, "lock")
+	}
+	for _, o := range s.Objects {
+		record := l.object(o.Name, o.Record)
+		for _, arg := range o.Args {
+			record.Args = append(record.Args, l.value(arg))
+		}
+	}
+	l.handler(groupHandler, "groupHandler", s.GroupHandler)
+	l.handler(defaultHandler, "defaultHandler", s.DefaultHandler)
+	for _, v := range s.Variables {
+		l.program.Variables = append(l.program.Variables, ir.Variable{Name: v.Name, Initial: v.Initial})
+	}
+	for _, c := range s.ClaimsOn(l.judgedAs()) {
+		l.program.Claims = append(l.program.Claims, ir.Claim{Claim: c, Condition: l.formula(cmp.Or(c.Expr, c.Where))})
+	}
+	for _, e := range s.Observables() {
+		l.program.Observables = append(l.program.Observables, l.formula(e))
+	}
+	return l.program
+}
+
+type lowering struct {
+	*spec.Scenario
+	program *ir.Program
+}
+
+// judgedAs is the name whose claims are made for the protocol. A patch to a built-in VM is held to
+// that VM's claims, unless the scenario names the patch.
+func (l *lowering) judgedAs() spec.VM {
+	p := l.program.Protocol
+	if p.Like == "" || slices.ContainsFunc(l.Claims, func(c spec.Claim) bool { return slices.Contains(c.VMs, p.Name) }) {
+		return p.Name
+	}
+	return p.Like
+}
+
+// findNeeds asks all the claims, and not only this protocol's, so that a run takes like steps on each.
+func (l *lowering) findNeeds() {
+	p, calls := l.program, []string{find, poll}
+	var asked []*ir.Formula
+	for _, c := range l.Claims {
+		asked, p.Claimed = append(asked, l.formula(cmp.Or(c.Expr, c.Where))), p.Claimed+c.Text+"\n"
+	}
+	for _, t := range l.Threads {
+		calls = set.Add(calls, l.life(t))
+	}
+	for _, lock := range p.Locks {
+		calls = set.Add(calls, lock.Contended)
+	}
+	l.Walk(func(st *spec.Statement) {
+		op := string(st.Call.Op)
+		if st.Kind == spec.Synchronized {
+			calls = set.Add(calls, op, string(spec.OpMonitorExit))
+		}
+		if st.Kind != spec.Invoke {
+			return
+		}
+		if calls, p.Made = set.Add(calls, op), set.Add(p.Made, op); st.Call.Target == ir.Group {
+			calls, p.Made = set.Add(calls, ir.Group+"."+op), set.Add(p.Made, ir.Group+strings.ToUpper(op[:1])+op[1:])
+		}
+	})
+	p.Needs = p.Protocol.Needs(calls, asked)
+}
+
+func (l *lowering) life(t *spec.Thread) string {
+	switch {
+	case t.Service:
+		return service
+	case t.Kind == spec.Actor && l.program.Procedures[lives[t.Kind]] == nil:
+		return body
+	}
+	return lives[t.Kind]
+}
+
+func (l *lowering) object(name, kind string) *ir.Object {
+	o := &ir.Object{Name: name, Value: ir.Reference(name), Kind: kind}
+	l.program.Objects = append(l.program.Objects, o)
+	return o
+}
+
+func (l *lowering) thread(t *spec.Thread) {
+	o := l.object(t.Name, string(t.Kind))
+	o.Life, o.Actor = l.life(t), t.Kind == spec.Actor
+	for name, has := range traits {
+		if has(t) {
+			o.Traits = append(o.Traits, name)
+		}
+	}
+	o.Blocks = map[string]*ir.Procedure{body: l.procedure(body+"-"+t.Name, t.Body, t.Name)}
+	if t.Handler != nil {
+		o.Blocks[ownHandler] = l.procedure(ownHandler+"-"+t.Name, *t.Handler, t.Name)
+	}
+	t.Body.Walk(func(st *spec.Statement) {
+		if l.Thread(st.Call.Target) != nil {
+			o.Targets = set.Add(o.Targets, st.Call.Target)
+		}
+	})
+}
+
+func (l *lowering) handler(name, trait string, b *spec.Block) {
+	if b != nil {
+		l.program.Blocks[name], l.program.Traits = l.procedure(name, *b, ""), append(l.program.Traits, trait)
+	}
+}
