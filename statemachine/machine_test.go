@@ -109,7 +109,11 @@ func TestMayLoop(t *testing.T) {
 
 func TestExports(t *testing.T) {
 	m := compile(t, "thread t { }\nactor a { r = t.start(); state = t.getState() }")
-	for file, export := range map[string]func() (string, error){"start.pml": m.Promela, "start.dot": m.Dot, "start.mmd": m.Mermaid} {
+	tla := func() (string, error) {
+		_, module, config, err := m.TLA()
+		return module + config, err
+	}
+	for file, export := range map[string]func() (string, error){"start.pml": m.Promela, "start.tla": tla, "start.dot": m.Dot, "start.mmd": m.Mermaid} {
 		text, err := export()
 		if err != nil {
 			t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/threadlife/check/report"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -143,5 +144,42 @@ func TestARedefinedWindowKeepsItsPlace(t *testing.T) {
 	p, err := toy(sm.Watch("first", "true"), sm.Watch("second", "true"), sm.Watch("first", "t.started"))
 	if err != nil || fmt.Sprint(p.Windows()) != "[{first t.started} {second true}]" {
 		t.Error(p.Windows(), err)
+	}
+}
+
+func TestTheBuildersSlipsAreWarnedOf(t *testing.T) {
+	add := func(l sm.Line) sm.Edit { return sm.InsertAfter("start.set", l) }
+	bad, flag := step("start.bad"), sm.Field("vm.flag", "false")
+	promise := func(holds spec.Formula) sm.Edit { return sm.Require(spec.Invariant{Name: "i", Holds: holds}) }
+	for want, edit := range map[string]sm.Edit{
+		"": add(bad.Do("local = true")),
+		"start.bad: a second Do replaces the first":                               add(bad.Do("t.started = false").Do("t.started = true")),
+		"start.bad: a second Await replaces the first":                            add(bad.Await("false").Await("true")),
+		`unknown lock t.moniter; did you mean "t.monitor"?`:                       add(bad.Unlocks("t.moniter")),
+		`flag is a local, which no other thread can see; did you mean "vm.flag"?`: sm.Together(flag, add(bad.Do("flag = true"))),
+		"an invariant about t is never judged for an actor":                       sm.Together(sm.Field("self.in", "false"), promise("!t.in")),
+		"the actor a has no field in, so this store is lost":                      sm.Together(sm.Field("t.in", "false"), promise("!t.in"), add(bad.Do("self.in = true"))),
+		"No run takes start.bad":                                                  add(bad.If("arg > 0")),
+	} {
+		r := must(explore(t, must(toy(edit)), "thread t { }; actor a { t.start() }"))
+		var text strings.Builder
+		report.Result(&text, r)
+		if got := strings.Join(strings.Fields(text.String()), " "); !strings.Contains(got, want) || (r.Machine.Warnings(r.Events, true) == nil) != (want == "") {
+			t.Errorf("want %q in\n%s", want, &text)
+		}
+	}
+}
+
+// The caller that is refused jumps to the unlock. After a real reordering it still skips the store.
+func TestASwapKeepsWhatEachPathRuns(t *testing.T) {
+	p := must(toy(sm.Counter("t.sets", "0", "0", "2"), sm.InsertAfter("start.set", step("start.count").Do("t.sets = t.sets + 1"))))
+	const scenario = "thread t { }; actor a { t.start(); r = t.start() }; always t.sets == 1 && r == IllegalThreadStateException"
+	for _, mutation := range []spec.Mutation{"swap:start.count,start.unlock", "swap:start.unlock,start.set"} {
+		if r := must(explore(t, must(p.Mutate(mutation)), scenario)); r.Verdict != spec.Pass {
+			t.Errorf("%s: %s", mutation, findings(r))
+		}
+	}
+	if r := must(explore(t, must(p.With("places", sm.Swap("start.count", "start.unlock"))), scenario)); r.Verdict != spec.Fail {
+		t.Error("the builder's Swap no longer keeps a goto's place")
 	}
 }

@@ -33,11 +33,19 @@ func (m *Machine) Warnings(events map[Event]bool, whole bool) (warnings []spec.W
 	}
 	// A mutation is meant to change what runs.
 	if whole && len(form.Mutations) == 0 {
+		const remedy = "so this verdict says nothing about that. Check its conditions, or use a scenario that gets there."
+		var unused []string
 		for _, name := range form.Order {
-			if steps, first := untaken(form.Procedures[name], events); steps != nil {
-				warn(untakenStep, "No run takes %s%s, so this verdict says nothing about that. Check its conditions, or use a scenario that gets there.",
-					strings.Join(steps, ", "), first)
+			proc := form.Procedures[name]
+			steps, first := untaken(proc, events)
+			if steps != nil && !slices.ContainsFunc(proc.Lines, func(l ir.Line) bool { return l.BuiltIn || events[Event{Step: l.Name}] }) {
+				unused = append(unused, name)
+			} else if steps != nil {
+				warn(untakenStep, "No run takes %s%s, %s", strings.Join(steps, ", "), first, remedy)
 			}
+		}
+		if unused != nil {
+			warn(untakenStep, "No run takes any step of %s, %s", strings.Join(unused, ", "), remedy)
 		}
 	}
 	slices.SortFunc(warnings, func(a, b spec.Warning) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text)) })

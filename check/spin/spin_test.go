@@ -166,3 +166,37 @@ func TestDrawnScenarios(t *testing.T) {
 		}
 	}
 }
+
+func TestClaimsAreExported(t *testing.T) {
+	needSPIN(t)
+	t.Parallel()
+	const program = "var x = 0; actor a { x = x + 1 }; actor b { x = x + 1 }\n"
+	for _, c := range []struct {
+		claims, flag string
+		fails        bool
+	}{
+		{"always x >= 1; never x == 3; invariant x < 3; possible x == 1", "", false},
+		{"always x == 2", "", true},
+		{"invariant x < 2", "", true},
+		{"never x == 3; reachable x == 1", "-DWITNESS=2", true},
+		{"possible x == 0", "-DWITNESS=1", false},
+	} {
+		s, err := spec.ParseScenario("claims", strings.NewReader(program+c.claims))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := vms.Compile(s, spec.HotSpot8)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, err := m.Promela()
+		sh := exec.CommandContext(t.Context(), "sh", "-c", "spin "+c.flag+" -o2 -a FILE && cc -w -DSAFETY -o pan pan.c && ./pan -w12")
+		if sh.Dir = t.TempDir(); err != nil || os.WriteFile(filepath.Join(sh.Dir, "FILE"), []byte(text), 0o600) != nil {
+			t.Fatal("cannot export", err)
+		}
+		out, _ := sh.CombinedOutput()
+		if _, safe, err := spin.Read(string(out)); err != nil || safe == c.fails {
+			t.Errorf("%s %s: SPIN printed\n%s", c.claims, c.flag, out)
+		}
+	}
+}

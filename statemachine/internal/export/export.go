@@ -16,14 +16,14 @@ var notInName = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // identifiers gives each thing a name of its own that another language accepts.
 type identifiers struct {
-	given map[string]string
-	taken map[string]bool
+	given           map[string]string
+	taken, reserved map[string]bool
 }
 
 func newIdentifiers(reserved string) *identifiers {
-	ids := &identifiers{map[string]string{}, map[string]bool{}}
+	ids := &identifiers{map[string]string{}, map[string]bool{}, map[string]bool{}}
 	for word := range strings.FieldsSeq(reserved) {
-		ids.taken[word] = true
+		ids.reserved[word] = true
 	}
 	return ids
 }
@@ -37,6 +37,9 @@ func (ids *identifiers) of(kind, text string) string {
 		// TLA+ reads WF_ and SF_ as operators, and wants a letter in every name.
 		if !beginsWell.MatchString(name) || strings.HasPrefix(name, "WF_") || strings.HasPrefix(name, "SF_") {
 			name = "x" + name
+		}
+		if ids.reserved[name] {
+			name += "_"
 		}
 		for n, base := 2, name; ids.taken[name]; n++ {
 			name = fmt.Sprint(base, "_", n)

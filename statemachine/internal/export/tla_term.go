@@ -118,6 +118,9 @@ func (w *tla) value(t *flat.Term, coded bool) string {
 	case spec.Byte:
 		return w.number(t.Args[0])
 	case spec.Plus, spec.Minus:
+		if t.Op == spec.Plus && t.Args[0].Value == spec.Int(0) {
+			return w.number(t.Args[1])
+		}
 		return fmt.Sprintf("(%s %s %s)", w.number(t.Args[0]), t.Op, w.number(t.Args[1]))
 	case spec.Choose:
 		return fmt.Sprintf("(IF %s THEN %s ELSE %s)", w.test(t.Args[0]), w.value(t.Args[1], coded), w.value(t.Args[2], coded))
@@ -164,6 +167,8 @@ func (w *tla) test(t *flat.Term) string {
 	case spec.Not:
 		if inner := t.Args[0]; inner.Op == spec.Not {
 			return w.test(inner.Args[0])
+		} else if inner.Op == spec.Equal {
+			return w.test(flat.Apply(spec.NotEqual, inner.Args...))
 		}
 		return negate(w.test(t.Args[0]))
 	case spec.And, spec.Or:

@@ -23,7 +23,7 @@ func (c *checker) fragment(f *ir.Fragment) {
 	})
 }
 
-func (c *checker) procedure(proc *ir.Procedure, named map[spec.StepName]bool) {
+func (c *checker) procedure(proc *ir.Procedure, named map[spec.StepName]*ir.Line) {
 	c.about("operation "+proc.Name, proc.At)
 	c.declare(proc.Params, proc.Locals)
 	c.locals, c.inStep, c.proc = append(slices.Clip(c.locals), ir.Result), true, proc
@@ -47,12 +47,24 @@ func (c *checker) procedure(proc *ir.Procedure, named map[spec.StepName]bool) {
 		}
 		if l.Named() && (l.Name == "" || strings.ContainsAny(string(l.Name), " \t\r\n,;")) {
 			c.fail("a step needs a name without spaces, commas or semicolons")
-		} else if l.Named() && named[l.Name] || l.Name != "" && c.Strict && proc.Place(l.Name) != i {
-			c.fail("two steps have this name")
+		} else if other := named[l.Name]; other != nil && l.Named() {
+			c.twice(l, other)
+		} else if l.Name != "" && c.Strict && proc.Place(l.Name) != i {
+			c.twice(l, &proc.Lines[proc.Place(l.Name)])
 		}
-		named[l.Name] = named[l.Name] || l.Named()
+		if l.Named() {
+			named[l.Name] = l
+		}
 		c.line(l)
 	}
+}
+
+// twice reports two lines of one name, at the one that the user wrote.
+func (c *checker) twice(l, other *ir.Line) {
+	if l.BuiltIn || l.At.Line == 0 && c.Strict {
+		defer c.within(other.At)()
+	}
+	c.fail("two steps have this name")
 }
 
 func (c *checker) line(l *ir.Line) {

@@ -45,7 +45,7 @@ func Check(p *ir.Protocol) []*lex.Error {
 	for _, name := range slices.Sorted(maps.Keys(p.Fragments)) {
 		c.fragment(p.Fragments[name])
 	}
-	named := map[spec.StepName]bool{}
+	named := map[spec.StepName]*ir.Line{}
 	for _, name := range p.Order {
 		c.procedure(p.Procedures[name], named)
 	}
