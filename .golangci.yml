@@ -4,6 +4,7 @@ linters:
   enable:
     - copyloopvar
     - errorlint
+    - exhaustive
     - gocritic
     - intrange
     - misspell
@@ -23,9 +24,19 @@ linters:
         - fmt.Fprintln
         - (io/fs.File).Close
         - (*os.File).Close
+    exhaustive:
+      # A default does not excuse a missing case, except for these. The first four are open to any
+      # protocol's words, and most code treats nearly all operators alike.
+      ignore-types: 'spec\.(Op|Value|StepName|Choice|Operator)$'
     misspell:
       ignore-rules:
         - misspelt
+  exclusions:
+    rules:
+      # The search is what these names are kept for.
+      - path: ^(check/search|statemachine)/
+        linters: [staticcheck]
+        text: SA1019
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -8,5 +8,5 @@
 // [VM.Attach] and [VM.Adopt] give a goroutine its first one. Java's exceptions are errors.
 //
 // An optional [Hook] is called before each step. With it a checker moves threads from point to
-// point, and injects faults. docs/impl.md has the whole picture.
+// point, and injects faults. docs/runtimes.md has the whole picture.
 package impl

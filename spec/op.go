@@ -156,9 +156,9 @@ func (a argument) accepts(v Value) bool {
 		return v == True || v == False
 	case aHandler:
 		return v == OwnHandler || v == GroupHandler || v == DefaultHandler
-	default:
-		return v == ""
+	case noArgument:
 	}
+	return v == ""
 }
 
 func (a argument) String() string {

@@ -54,6 +54,7 @@ func (s *splitter) split(b Block) (out Block) {
 		case Synchronized:
 			st.Call, st.Expr = Call{Op: OpMonitorEnter, Target: st.Expr.String()}, nil
 			s.checkSubject(s.at, st.Call, aMonitor)
+		case Throw:
 		}
 		st.Body, st.Else = s.split(st.Body), s.split(st.Else)
 		out = append(out, st)

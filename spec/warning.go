@@ -9,5 +9,5 @@ type Warning struct {
 	Text string `json:"text"`
 }
 
-// WarningKind names a cause of warnings. docs/warnings.md lists them.
+// WarningKind names a cause of warnings. docs/scenarios.md lists them.
 type WarningKind string

@@ -73,14 +73,14 @@ func (p *Protocol) Mutate(mutations ...spec.Mutation) (*Protocol, error) {
 	if len(mutations) == 0 {
 		return p, nil
 	}
-	form := p.form.Derive(p.Name())
 	for _, m := range mutations {
 		if _, _, _, err := m.Parts(); err != nil {
 			return nil, err
 		}
-		if err := form.Mutate(m); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Name(), err)
-		}
+	}
+	form, err := p.form.Mutant(mutations...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Name(), err)
 	}
 	return &Protocol{form, p.Unmutated()}, nil
 }

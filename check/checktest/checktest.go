@@ -77,6 +77,7 @@ func judge(t *testing.T, s *spec.Scenario, vm spec.VM, factory run.Factory, tria
 		t.Errorf("\n%s", &text)
 	case spec.Incomplete:
 		return "\n" + text.String()
+	case spec.Pass:
 	}
 	return ""
 }

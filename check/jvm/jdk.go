@@ -2,7 +2,7 @@
 //
 // [JDK.Trials] turns a scenario into Java and runs it freely, again and again, for package trial
 // to judge. [JDK.Replay] forces one of the model's schedules. [Export] writes the same Java as a
-// program of its own. docs/jvm.md says how each works, and what real JVMs have shown.
+// program of its own. docs/runtimes.md says how each works, and what real JVMs have shown.
 package jvm
 
 import (

@@ -49,6 +49,7 @@ func Check(ctx context.Context, h *spec.History, options Options) *Result {
 			r.Findings, r.parts = append(r.Findings, *findings[i]), append(r.parts, parts[i])
 		case spec.Incomplete:
 			r.Undecided = append(r.Undecided, parts[i].Name)
+		case spec.Pass:
 		}
 	}
 	if r.parts == nil {

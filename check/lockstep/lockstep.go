@@ -2,7 +2,7 @@
 //
 // Real OS threads are moved from hook to hook, one at a time. After each step, where every thread
 // stands and what every field holds are compared with the model. Invariants are judged on what the
-// implementation did, not on the model: see docs/impl.md.
+// implementation did, not on the model: see docs/runtimes.md.
 package lockstep
 
 import (

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"fmt"
 	"runtime"
 
 	"example.com/threadlife/spec"
@@ -41,11 +42,11 @@ func (f *frame) block(b spec.Block) spec.Value {
 }
 
 func (f *frame) statement(st *spec.Statement) spec.Value {
-	if st.Kind == spec.While {
-		return f.loop(st)
-	}
-	if thrown := f.poll(); thrown != spec.OK {
-		return thrown
+	// A loop polls by itself, after the calls in its condition.
+	if st.Kind != spec.While {
+		if thrown := f.poll(); thrown != spec.OK {
+			return thrown
+		}
 	}
 	switch st.Kind {
 	case spec.Invoke:
@@ -61,9 +62,12 @@ func (f *frame) statement(st *spec.Statement) spec.Value {
 		return f.block(st.Else)
 	case spec.Synchronized:
 		return f.synchronized(st)
-	default:
+	case spec.While:
+		return f.loop(st)
+	case spec.Throw:
 		return spec.RuntimeException
 	}
+	panic(fmt.Sprint("unknown kind of statement: ", st.Kind))
 }
 
 func (f *frame) loop(st *spec.Statement) (thrown spec.Value) {

@@ -193,7 +193,7 @@ func (p *play) body(r *role) Code {
 			r.expose(true)
 			thrown = f.interpret(r.Body)
 			r.endDetach = p.record(r.Name, spec.Call{Op: spec.OpDetach})
-		default:
+		case spec.Platform, spec.Virtual:
 			end := p.record(r.Name, spec.Call{Op: spec.OpBody})
 			r.runs.Add(1)
 			thrown = f.interpret(r.Body)

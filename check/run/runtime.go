@@ -2,7 +2,7 @@
 //
 // An implementation is a [Runtime]; [Impl] is the one for package impl. [Trials] interprets a
 // scenario on it again and again, for trial.Judge to hold to the model and the contract.
-// docs/other-runtimes.md shows how to write another.
+// docs/runtimes.md shows how to write another.
 package run
 
 import "example.com/threadlife/spec"

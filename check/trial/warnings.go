@@ -95,7 +95,7 @@ func (j *judge) warnings() []spec.Warning {
 		}
 	}
 	if j.Judged == 0 {
-		add(noneJudged, 0, "No trial's history could be judged, so the verdict rests on the outcomes alone. docs/jvm.md says when a trial has none.")
+		add(noneJudged, 0, "No trial's history could be judged, so the verdict rests on the outcomes alone. docs/runtimes.md says when a trial has none.")
 	}
 	slices.SortStableFunc(all, func(a, b spec.Warning) int { return a.Line - b.Line })
 	return all

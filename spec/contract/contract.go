@@ -3,7 +3,7 @@
 // Each thread and monitor is a small machine, and each call is one or more points on the machines
 // that it touches. A history is legal if the points of each machine can be put in an order that
 // keeps every point inside its call. Finding that order is left to check/linear.
-// docs/contract.md gives the rules in words.
+// docs/runtimes.md gives the rules in words.
 package contract
 
 import "example.com/threadlife/spec"

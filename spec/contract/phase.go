@@ -45,6 +45,7 @@ func (o *object) hiddenStep(s state) (state, bool) {
 		}
 	case exiting:
 		can = s.owner == nil || o.Virtual
+	case unborn, fresh, listed, inBody, dead:
 	}
 	if can {
 		s.phase++

@@ -5,6 +5,8 @@ import "slices"
 
 // Components lists the strongly connected components that hold a cycle, in a graph whose
 // vertices are 0 to n-1. It is Tarjan's algorithm without recursion: a path may be millions long.
+//
+// Deprecated: it serves the project's own search, and search.Explore finds livelocks by itself.
 func Components(n int, next func(int) []int) (components [][]int) {
 	type visit struct {
 		vertex, low int

@@ -153,6 +153,7 @@ func (l life) declare(name string, body outline) outline {
 		head += " via jvmti"
 	case Virtual:
 		head = "virtual " + head
+	case Platform, Attached:
 	}
 	if l.daemon {
 		head = "daemon " + head

@@ -59,7 +59,7 @@ func (c *compiler) addInvariant(inv ir.Invariant) {
 		if holds.AtStart() != spec.True {
 			flat.Refuse("the invariant %s does not hold at the start", inv.Name)
 		}
-		var touched []string
+		var touched []*ir.Object
 		cells := holds.Rewrite(func(part *flat.Term) *flat.Term {
 			touched = set.Add(touched, part.Touched)
 			return part

@@ -48,7 +48,7 @@ func (w *walker) act(s scope, a *ir.Action) (left bool) {
 		s.params, s.args = fragment.Params, s.formulas(a.Args)
 		return w.run(s, fragment.Code)
 	case ir.Touch:
-		w.Touches = set.Add(w.Touches, s.choose(s.path(a.Name), func(*object) bool { return true }).Name)
+		w.Touches = set.Add(w.Touches, s.choose(s.path(a.Name), func(*object) bool { return true }).Object)
 	case ir.Halt:
 		w.Halts = true
 		w.store(w.m.Halted, flat.Always)

@@ -49,6 +49,7 @@ func (c *compiler) newCell(name string, role flat.Role, owner *object, initial s
 func (c *compiler) newObject(declared *ir.Object) *object {
 	o := &object{Object: declared, fields: map[string]field{}, cells: map[string]*flat.Cell{}}
 	if o.Life != "" {
+		o.fields = make(map[string]field, len(c.Fields))
 		o.process = &flat.Process{Object: declared, Index: len(c.m.Processes)}
 		c.m.Processes = append(c.m.Processes, o.process)
 	}

@@ -244,7 +244,7 @@ func (s scope) function(name string, arg *spec.Expr) *flat.Term {
 		if s.walker != nil {
 			flat.Refuse("touched is for invariants")
 		}
-		return &flat.Term{Op: spec.Name, Touched: s.named(arg.Name).Name}
+		return &flat.Term{Op: spec.Name, Touched: s.named(arg.Name).Object}
 	case ir.Declared:
 		holds = slices.Contains(s.Traits, arg.Name) || s.t != nil && slices.Contains(s.t.Traits, arg.Name)
 	case ir.Holds:

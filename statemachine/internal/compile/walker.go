@@ -115,7 +115,7 @@ func (w *walker) settle() {
 		w.spend()
 		line, s := w.top().line(), w.scope()
 		w.line, w.statement = line, cmp.Or(line.Source, w.statement)
-		skipped := line.Kind == ir.Label || !w.Needs.Line(line) || !w.decide(s.own(line.Only))
+		skipped := line.Kind == ir.Label || !w.Needs.Line(line) || line.Only != nil && !w.decide(s.own(line.Only))
 		if line.Main {
 			w.Passes = set.Add(w.Passes, flat.Pass{Source: line.Source, Skipped: skipped})
 		}

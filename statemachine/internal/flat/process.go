@@ -82,7 +82,7 @@ type Transition struct {
 	// Reads has the cells of the guard, the assignments and the checks.
 	Reads    []*Cell
 	Acquires *Cell
-	Touches  []string
+	Touches  []*ir.Object
 	Halts    bool
 
 	// The rest is for reports.
@@ -152,7 +152,7 @@ func (t *Transition) Written(v *Cell) *Term {
 func (t *Transition) Before(after *Term) *Term {
 	return Simplify(after.Rewrite(func(leaf *Term) *Term {
 		switch {
-		case leaf.Touched != "":
+		case leaf.Touched != nil:
 			return Constant(spec.Bool(slices.Contains(t.Touches, leaf.Touched)))
 		case leaf.Cell == nil:
 			return leaf

@@ -5,19 +5,20 @@ import (
 
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Term is a formula with its names resolved. Its constructors fold what is constant.
 type Term struct {
-	Op    spec.Operator
-	Value spec.Value
-	Cell  *Cell
+	Op spec.Operator
 	// In an invariant, Old reads the cell before the step, and Touched asks whether the step uses that object.
-	Old     bool
-	Touched string
-	Args    []*Term
+	Old bool
 	// size counts its operators, a shared one as often as it is used.
-	size int
+	size    int32
+	Touched *ir.Object
+	Value   spec.Value
+	Cell    *Cell
+	Args    []*Term
 }
 
 const maxTermSize = 100_000
@@ -167,7 +168,7 @@ func (t *Term) AtStart() spec.Value {
 		switch {
 		case leaf.Cell != nil:
 			return Constant(leaf.Cell.Domain[0])
-		case leaf.Touched != "":
+		case leaf.Touched != nil:
 			return Never
 		}
 		return leaf

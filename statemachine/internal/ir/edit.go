@@ -171,8 +171,19 @@ func (p *Protocol) UnknownField(path string) error {
 	return fmt.Errorf("unknown field %s%s", path, cmp.Or(spec.Suggest(path, reachable), spec.Suggest(path, all)))
 }
 
-// Mutate applies a mutation.
-func (p *Protocol) Mutate(m spec.Mutation) error {
+// Mutant is a copy of the protocol with some mutations applied.
+func (p *Protocol) Mutant(mutations ...spec.Mutation) (*Protocol, error) {
+	q := p.Derive(p.Name)
+	q.names = p.names
+	for _, m := range mutations {
+		if err := q.mutate(m); err != nil {
+			return nil, err
+		}
+	}
+	return q, nil
+}
+
+func (p *Protocol) mutate(m spec.Mutation) error {
 	p.Mutations = append(p.Mutations, m)
 	switch verb, first, second, err := m.Parts(); {
 	case err != nil:

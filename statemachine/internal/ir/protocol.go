@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
@@ -38,6 +39,9 @@ type Protocol struct {
 	Mutations []spec.Mutation
 	// Slips lists the likely mistakes of a protocol that is not strict.
 	Slips []string
+
+	// names has the answers of WalkNames, once the definitions can no longer change.
+	names *sync.Map
 }
 
 // Host is what the language of programs offers to a protocol.
@@ -118,13 +122,16 @@ type Window struct {
 // Derive copies a protocol under another name, for edits to change.
 func (p *Protocol) Derive(name spec.VM) *Protocol {
 	q := *p
-	q.Name, q.Changes = name, nil
+	q.Name, q.Changes, q.names = name, nil, nil
 	q.Symbols, q.Locks, q.Records = slices.Clone(p.Symbols), slices.Clone(p.Locks), slices.Clone(p.Records)
 	q.Fields, q.Invariants, q.Windows = slices.Clone(p.Fields), slices.Clone(p.Invariants), slices.Clone(p.Windows)
 	q.Order, q.Mutations = slices.Clone(p.Order), slices.Clone(p.Mutations)
 	q.Definitions, q.Fragments, q.Procedures = maps.Clone(p.Definitions), maps.Clone(p.Fragments), maps.Clone(p.Procedures)
 	return &q
 }
+
+// Seal says that the protocol's definitions are final, so that what depends on them can be kept.
+func (p *Protocol) Seal() { p.names = &sync.Map{} }
 
 // Empty is a protocol with nothing in it.
 func Empty(host *Host) *Protocol {

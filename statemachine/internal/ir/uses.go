@@ -40,6 +40,22 @@ func (p *Protocol) OnlyReads(proc *Procedure) bool {
 
 // WalkNames visits each name and query of a formula, and those of the definitions that it may use.
 func (p *Protocol) WalkNames(f *Formula, visit func(*spec.Expr)) {
+	if f == nil || p.names == nil || f.Text == "" {
+		p.walkNames(f, visit)
+		return
+	}
+	names, known := p.names.Load(f)
+	if !known {
+		var all []*spec.Expr
+		p.walkNames(f, func(e *spec.Expr) { all = append(all, e) })
+		names, _ = p.names.LoadOrStore(f, all)
+	}
+	for _, e := range names.([]*spec.Expr) {
+		visit(e)
+	}
+}
+
+func (p *Protocol) walkNames(f *Formula, visit func(*spec.Expr)) {
 	for todo, i := []*Formula{f}, 0; i < len(todo); i++ {
 		use := func(name string) {
 			if d, defined := p.Definitions[name]; defined {

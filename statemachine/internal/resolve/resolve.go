@@ -22,6 +22,7 @@ import (
 func Check(p *ir.Protocol) []*lex.Error {
 	c := &checker{Protocol: p}
 	p.Slips = nil
+	p.Seal()
 	for _, l := range p.Locks {
 		c.about("lock "+string(l.Name), l.At)
 		if l.Contended != "" {

@@ -98,9 +98,10 @@ func inRange(e *spec.Expr) (all *spec.Expr) {
 			require(holds)
 		}
 	}
-	if e.Op == spec.Plus {
+	switch e.Op {
+	case spec.Plus:
 		require(combine(spec.LessEqual, e, literal(spec.Int(math.MaxUint8))))
-	} else if e.Op == spec.Minus {
+	case spec.Minus:
 		require(combine(spec.GreaterEqual, e, literal(spec.Int(0))))
 	}
 	return all
