@@ -60,7 +60,7 @@ func (r *replay) expected() (all []expectation) {
 			holders[string(lock)] = spec.Value(t.Name)
 		}
 		// The model leaves the actors out of a count that nobody reads.
-		if t.Kind == spec.Actor && !t.Daemon && at.Step != "" && r.ask("", "omitted(actor.end)") == spec.True {
+		if t.Kind == spec.Actor && !t.Daemon && at.Step != "" && r.ask("", "vm.countsActors") == spec.False {
 			count = spec.Plus.Apply(count, "1")
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/vms"
@@ -36,6 +37,9 @@ var fenced = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$")
 func TestTheManualsCommandsDoAsShown(t *testing.T) {
 	eachPage(t, func(t *testing.T, _, text string) {
 		workspace(t, nil)
+		if err := os.CopyFS("examples", os.DirFS(filepath.Join(checkout, "examples"))); err != nil {
+			t.Fatal(err)
+		}
 		for _, block := range fenced.FindAllStringSubmatch(text, -1) {
 			switch language, file, body := block[1], block[2], block[3]; {
 			case file != "":
@@ -123,7 +127,9 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 var region = regexp.MustCompile(`(?s)(<!-- generated: (\w+) ?(.*?) -->\n).*?(<!-- end -->)`)
 
 func TestGeneratedPartsOfTheManualAreFresh(t *testing.T) {
-	generators := map[string]func(*testing.T, string) string{"diagram": diagram, "steps": steps, "changes": changes, "invariants": invariants}
+	generators := map[string]func(*testing.T, string) string{
+		"diagram": diagram, "steps": steps, "fragments": fragments, "changes": changes, "invariants": invariants, "file": quoted,
+	}
 	eachPage(t, func(t *testing.T, path, text string) {
 		testkit.Generated(t, path, region.ReplaceAllStringFunc(text, func(old string) string {
 			parts := region.FindStringSubmatch(old)
@@ -148,13 +154,25 @@ func steps(t *testing.T, operation string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := "| Step | Function | What it does |\n|---|---|---|\n"
+	table := "| Step | Function | Guard and effect | What it does |\n|---|---|---|---|\n"
+	cell := func(code string) string { return strings.TrimPrefix("`"+strings.ReplaceAll(code, "|", `\|`)+"`", "``") }
 	for _, line := range p.Lines(operation) {
-		if line.Doc() != "" {
-			table += fmt.Sprintf("| `%s` | `%s` | %s |\n", line.Name(), line.Function(), line.Doc())
-		}
+		table += fmt.Sprintf("| `%s` | %s | %s | %s |\n", line.Name(), cell(line.Function()), cell(line.Effect()), line.Doc())
 	}
 	return table
+}
+
+func fragments(t *testing.T, operations string) string {
+	var all []string
+	for operation := range strings.FieldsSeq(operations) {
+		_, patch := threadlife(t.Context(), "protocol hotspot8 "+operation)
+		all = set.Add(all, regexp.MustCompile(`(?s)fragment .*?\n}\n`).FindAllString(patch, -1)...)
+	}
+	return "```\n" + strings.Join(all, "\n") + "```\n"
+}
+
+func quoted(t *testing.T, path string) string {
+	return "```\n" + readText(t, filepath.Join(checkout, path)) + "```\n"
 }
 
 func changes(t *testing.T, vm string) (list string) {

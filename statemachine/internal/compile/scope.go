@@ -190,8 +190,12 @@ func (s scope) defined(f *ir.Formula) *flat.Term {
 }
 
 func (s scope) member(o *object, name string) *flat.Term {
-	if f := s.definition(o, name); f != nil {
-		if o.Kind != ir.Group && o.Kind != ir.Global {
+	f := s.definition(o, name)
+	if f == nil && o.fields[name].Term == nil && s.Record(o.Kind) == nil {
+		f = s.Definitions[ir.Subject+"."+name].Formula // t may be a monitor's object that is no thread
+	}
+	if f != nil {
+		if o.Kind != ir.Group && o.Kind != ir.Global || s.definition(o, name) == nil {
 			s.t = o
 		}
 		return s.defined(f)
@@ -199,15 +203,15 @@ func (s scope) member(o *object, name string) *flat.Term {
 	if name == ir.KindField {
 		return flat.Constant(spec.Value(o.Kind))
 	}
-	f := s.field(o, name)
-	if f.Cell == nil {
-		return f.Term
+	field := s.field(o, name)
+	if field.Cell == nil {
+		return field.Term
 	}
 	if s.walker != nil {
 		s.walker.readShared = true
-		s.walker.access(o, f, false)
+		s.walker.access(o, field, false)
 	}
-	return s.current(f.Cell)
+	return s.current(field.Cell)
 }
 
 func (s scope) field(o *object, name string) field {

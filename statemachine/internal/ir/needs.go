@@ -16,13 +16,15 @@ type Needs struct {
 	// A field is known here by its own name, whoever has it. It is read if anything reads it, and
 	// watched if that can happen before every thread has ended.
 	read, watched map[string]bool
+	// patched has the fields that a user's own lines store to.
+	patched map[string]bool
 	// pending has what depends on an optional part. Each reports whether that has come to count.
 	pending []func() bool
 }
 
 // Needs works that out for a program which makes some calls, and asks some formulas of its states.
 func (p *Protocol) Needs(calls []string, asked []*Formula) *Needs {
-	n := &Needs{p: p, called: map[string]bool{}, read: map[string]bool{}, watched: map[string]bool{}}
+	n := &Needs{p: p, called: map[string]bool{}, read: map[string]bool{}, watched: map[string]bool{}, patched: map[string]bool{}}
 	for _, f := range asked {
 		n.reads(f, "")
 	}
@@ -89,7 +91,9 @@ func (n *Needs) line(l *Line, onGroup bool) {
 		n.reads(w.Guard, "")
 		n.p.WalkAll(w.Code, func(a *Action) {
 			owner, stored := a.Stores()
-			n.reads(a.Value, stored)
+			if n.reads(a.Value, stored); stored != "" && !l.BuiltIn && l.At.Line != 0 {
+				n.patched[stored] = true
+			}
 			for _, f := range a.Args {
 				n.reads(f, "")
 			}
@@ -124,7 +128,19 @@ func (n *Needs) Field(f *Field) bool { return !f.Optional || n.read[f.Name] }
 // Procedure reports whether the program has to make its calls of a procedure.
 func (n *Needs) Procedure(name string) bool {
 	proc := n.p.Procedures[name]
-	return proc == nil || proc.Optional == nil || n.any(proc.Optional.For)
+	return proc == nil || proc.Optional == nil || n.any(proc.Optional.For) || slices.ContainsFunc(proc.Lines, func(l Line) bool { return n.disturbed(&l) })
+}
+
+// disturbed reports whether a patch stores to a field that a built-in line tests. The reasons for
+// which that line is optional were written without the patch in mind.
+func (n *Needs) disturbed(l *Line) (found bool) {
+	if !l.BuiltIn || len(n.patched) == 0 {
+		return false
+	}
+	for _, w := range l.Ways {
+		n.p.WalkFields(w.Guard, func(field string) { found = found || n.patched[field] })
+	}
+	return found
 }
 
 // Line reports whether a line has to run.
@@ -138,7 +154,7 @@ func (n *Needs) Line(l *Line) (needed bool) {
 			needed = needed || len(l.Optional.For) == 0 && n.read[stored]
 		})
 	}
-	return needed || n.any(l.Optional.For)
+	return needed || n.any(l.Optional.For) || n.disturbed(l)
 }
 
 func (n *Needs) any(reasons []string) bool {
