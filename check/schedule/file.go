@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	format   = "threadlife-schedule"
-	version  = "1"
-	maxBytes = 16 << 20
+	format  = "threadlife-schedule"
+	version = "1"
+	maxKiB  = 16 << 10
 )
 
 // Write writes the schedule in the form that docs/formats.md defines.
@@ -90,15 +90,12 @@ type reader struct {
 
 // Read reads a schedule. Errors name the file and the line.
 func Read(file string, r io.Reader) (*Schedule, error) {
-	data, err := io.ReadAll(io.LimitReader(lex.AsText(r), maxBytes+1))
+	text, err := lex.Read(file, r, "schedule", maxKiB)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	if len(data) > maxBytes {
-		return nil, fmt.Errorf("%s: a schedule may have at most %d MiB", file, maxBytes>>20)
+		return nil, err
 	}
 	var s reader
-	for i, line := range strings.Split(string(data), "\n") {
+	for i, line := range strings.Split(text, "\n") {
 		if err := s.line(strings.TrimSpace(line)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, i+1, err)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/scanner"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -25,7 +26,7 @@ func Read(file string, r io.Reader, noun string, maxKiB int) (string, error) {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
 	if len(data) > maxKiB<<10 {
-		return "", fmt.Errorf("%s: a %s may have at most %d KiB", file, noun, maxKiB)
+		return "", fmt.Errorf("%s: a %s may have at most %s", file, noun, humanize.IBytes(uint64(maxKiB)<<10))
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
 }

@@ -87,7 +87,7 @@ func (s scope) operation(e *spec.Expr) *flat.Term {
 	return flat.Apply(e.Op, args[:len(e.Args)]...)
 }
 
-// path resolves a name such as found, t.eetop or vm.head.next.isAlive().
+// path resolves a name such as found, t.started or vm.head.next.isLast().
 func (s scope) path(path string) *flat.Term {
 	owner, name := ir.SplitPath(path)
 	if owner == "" {

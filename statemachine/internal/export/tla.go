@@ -15,7 +15,7 @@ import (
 // Module is a TLA+ module with its configuration for TLC.
 type Module struct{ Name, Text, Config string }
 
-// tla writes a module. Each object is a record, so that t.eetop reads as it does in the protocol.
+// tla writes a module. Each object is a record, so that t.started reads as it does in the protocol.
 type tla struct {
 	*flat.Machine
 	// A record's fields have names of their own.

@@ -83,7 +83,7 @@ const (
 	Arg = "arg"
 )
 
-// Lock names a lock: "Threads_lock" is a global one, and "t.monitor" is one that each object has.
+// Lock names a lock: "table" is a global one, and "t.mutex" is one that each object has.
 type Lock string
 
 // Split separates a lock's owner, which is empty for a global one, from its own name.

@@ -220,7 +220,7 @@ func (p *parser) list(item func()) {
 	}
 }
 
-// dotted reads a name such as start.set-eetop.
+// dotted reads a name such as start.read-flag.
 func (p *parser) dotted(what string) lex.Token {
 	t := p.Hyphenated(what)
 	for p.Accept(".") {
