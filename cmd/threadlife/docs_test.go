@@ -172,7 +172,7 @@ func fragments(t *testing.T, operations string) string {
 }
 
 func quoted(t *testing.T, path string) string {
-	return "```\n" + readText(t, filepath.Join(checkout, path)) + "```\n"
+	return "```\n" + contents(t, filepath.Join(checkout, path)) + "```\n"
 }
 
 func changes(t *testing.T, vm string) (list string) {

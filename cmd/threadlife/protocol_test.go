@@ -14,19 +14,10 @@ func withExamples(t *testing.T, files map[string]string) {
 	for _, pattern := range []string{"*.protocol", "*.threads"} {
 		paths, _ := filepath.Glob(filepath.Join(checkout, "examples", "*", pattern))
 		for _, path := range paths {
-			files[filepath.Base(path)] = readText(t, path)
+			files[filepath.Base(path)] = contents(t, path)
 		}
 	}
 	workspace(t, files)
-}
-
-func readText(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
 
 // The lines run in order, and some read what earlier ones wrote.
@@ -114,7 +105,7 @@ func TestAScheduleNeedsNoOtherFile(t *testing.T) {
 
 func TestTheGalleryHasTheCPythonExample(t *testing.T) {
 	for example, copied := range map[string]string{"cpython.protocol": "protocols/cpython.protocol", "double-start.threads": "programs/cpython-double-start.threads"} {
-		if readText(t, filepath.Join(checkout, "examples/cpython", example)) != readText(t, filepath.Join(checkout, "check/races", copied)) {
+		if contents(t, filepath.Join(checkout, "examples/cpython", example)) != contents(t, filepath.Join(checkout, "check/races", copied)) {
 			t.Errorf("check/races/%s is no longer a copy of the example", copied)
 		}
 	}

@@ -103,7 +103,9 @@ type way struct {
 
 // ways lists those of the step at a position.
 func (c *compiler) ways(thread *object, here position) (ways []way) {
-	line, w := here.Line, c.walkFrom(thread, here.cursor, here.Node)
+	// This walker only reads, so it can share the cursor.
+	line, w := here.Line, c.walkFrom(thread, cursor{}, here.Node)
+	w.cursor = here.cursor
 	s := w.scope()
 	// test resolves a guard that is only looked at if a condition holds.
 	test := func(guard *ir.Formula, reached *flat.Term) *flat.Term {

@@ -192,7 +192,7 @@ func (s scope) defined(f *ir.Formula) *flat.Term {
 func (s scope) member(o *object, name string) *flat.Term {
 	f := s.definition(o, name)
 	if f == nil && o.fields[name].Term == nil && s.Record(o.Kind) == nil {
-		f = s.Definitions[ir.Subject+"."+name].Formula // t may be a monitor's object that is no thread
+		f = s.Definitions[ir.Subject+"."+name].Formula // t may be an object that is no thread
 	}
 	if f != nil {
 		if o.Kind != ir.Group && o.Kind != ir.Global || s.definition(o, name) == nil {
