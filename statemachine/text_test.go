@@ -118,7 +118,7 @@ func TestAPrintedVMGivesTheSameResults(t *testing.T) {
 		}
 		for j, s := range scenarios.All() {
 			ours, err := explore(t, p, s.Source)
-			if err != nil || (i+j)%3 != 0 && !testkit.Full() {
+			if err != nil || (i+j)%7 != 0 && !testkit.Full() {
 				continue
 			}
 			theirs := must(explore(t, printed, s.Source))
