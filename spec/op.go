@@ -126,6 +126,12 @@ var signatures = map[Op]signature{
 	OpUncaughtException: {argument: aHandler, unspoken: true},
 }
 
+// spoken returns the signature of one of Java's calls that a scenario can make.
+func spoken(op Op) (signature, bool) {
+	sig, known := signatures[op]
+	return sig, known && !sig.unspoken
+}
+
 // spokenOps lists the calls that a scenario can make.
 func spokenOps() (ops []Op) {
 	for op, sig := range signatures {

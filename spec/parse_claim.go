@@ -44,10 +44,7 @@ func (p *scenarioParser) places() map[string][]StepName {
 				lex.Fail(thread.At, "%s is not a declared thread or actor; a place is a thread and its step%s", thread, p.suggest(thread.Text))
 			}
 		})
-		step := p.Hyphenated("a step after the thread").Text
-		for p.Accept(".") {
-			step += "." + p.Hyphenated("the rest of the step's name").Text
-		}
+		step := p.Dotted("a step after the thread", "the rest of the step's name").Text
 		places[thread.Text] = append(places[thread.Text], StepName(step))
 	}
 	return places
@@ -60,7 +57,7 @@ func (p *scenarioParser) resolveClaim(at lex.Position, c Claim, whole *Expr) {
 			lex.Fail(at, "a scenario has no ?: operator")
 		case Function:
 			*e = Expr{Op: Query, Call: p.call(e, p.Vocabulary.Queries), at: e.at}
-			if sig, known := signatures[e.Call.Op]; known && !sig.unspoken && !sig.query {
+			if sig, known := spoken(e.Call.Op); known && !sig.query {
 				lex.Fail(at, "a claim may only ask, and %s is no query", e)
 			}
 		case Name:

@@ -42,13 +42,13 @@ func (p *scenarioParser) call(e *Expr, own []Signature) Call {
 		receiver, method = "", receiver
 	}
 	c := Call{Op: Op(method), Target: receiver}
-	sig, known := signatures[c.Op]
+	sig, known := spoken(c.Op)
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = arg.String()
 	}
 	c.Arg = Value(strings.Join(args, ", "))
-	if !known || sig.unspoken {
+	if !known {
 		p.checkOwnCall(e, c, own)
 		return c
 	}

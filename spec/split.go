@@ -125,7 +125,7 @@ func (s *splitter) checked(e *Expr) *Expr {
 // checkedCall resolves a call. A protocol's own may be given the block's registers.
 func (s *splitter) checkedCall(e *Expr) Call {
 	c := s.call(e, s.Vocabulary.Calls)
-	if sig, known := signatures[c.Op]; !known || sig.unspoken {
+	if _, known := spoken(c.Op); !known {
 		s.checkArguments(e.Args, s.registers)
 	}
 	return c
@@ -138,8 +138,8 @@ func (s *splitter) mayBe(e *Expr, sample Value) bool {
 	case Literal:
 		own = e.Value
 	case Query:
-		sig, known := signatures[e.Call.Op]
-		if own = sig.yields; !known || sig.unspoken {
+		sig, known := spoken(e.Call.Op)
+		if own = sig.yields; !known {
 			own = sample
 		}
 	case Byte:

@@ -2,8 +2,9 @@ package spec
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"example.com/threadlife/internal/lex"
 )
@@ -43,7 +44,7 @@ func (p *scenarioParser) object(record lex.Token) bool {
 	p.Next = first
 	e := p.Operand()
 	if e.Name != o.Name || len(e.Args) != want {
-		lex.Fail(record.At, "a %s is declared by its name and %s", o.Record, arguments(want))
+		lex.Fail(record.At, "a %s is declared by its name and %s", o.Record, english.Plural(want, "argument", ""))
 	}
 	for _, arg := range e.Args {
 		o.Args = append(o.Args, Value(arg.String()))
@@ -51,13 +52,6 @@ func (p *scenarioParser) object(record lex.Token) bool {
 	p.Objects = append(p.Objects, o)
 	p.afterDeclarations = append(p.afterDeclarations, func() { p.checkArguments(e.Args, nil) })
 	return true
-}
-
-func arguments(n int) string {
-	if n == 1 {
-		return "1 argument"
-	}
-	return fmt.Sprint(n, " arguments")
 }
 
 func (p *scenarioParser) objectNamed(name string) *Object {
@@ -114,6 +108,6 @@ func (p *scenarioParser) checkOwnCall(e *Expr, c Call, own []Signature) {
 		subject := map[string]string{"": "nothing", "t": "a declared thread", "group": "group"}[meant.On]
 		lex.Fail(e.at, "%s is called on %s%s", c.Op, cmp.Or(subject, "a "+meant.On), p.suggest(c.Target))
 	case meant.Arguments != len(e.Args):
-		lex.Fail(e.at, "%s takes %s", e.Name, arguments(meant.Arguments))
+		lex.Fail(e.at, "%s takes %s", e.Name, english.Plural(meant.Arguments, "argument", ""))
 	}
 }

@@ -111,10 +111,14 @@ type OpenWindow struct{ Thread, Name string }
 func (m *Machine) OpenWindows() func(State) []OpenWindow {
 	var windows []OpenWindow
 	var tests []func(State) spec.Value
+	declared := m.protocol.Windows()
 	for _, t := range m.flat.Processes {
-		for _, w := range m.protocol.Windows() {
+		if t.Actor {
+			continue
+		}
+		for _, w := range declared {
 			// A window that makes no sense for this thread is never open for it.
-			if test, err := m.Ask(t.Name, w.Open); err == nil && !t.Actor {
+			if test, err := m.Ask(t.Name, w.Open); err == nil {
 				windows, tests = append(windows, OpenWindow{t.Name, w.Name}), append(tests, test)
 			}
 		}

@@ -150,15 +150,14 @@ func (p *Protocol) OnlyReads(operation string) bool {
 // Text spells the protocol as one file that [Parse] reads.
 // Given an operation, it spells only that, as a patch that puts it in its own place.
 func (p *Protocol) Text(operation string) (string, error) {
-	form := p.form
 	if operation == "" {
-		return syntax.Print(form), nil
+		return syntax.Print(p.form), nil
 	}
-	proc, err := form.Procedure(operation)
+	proc, err := p.form.Procedure(operation)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", p.Name(), err)
 	}
-	return syntax.PrintProcedure(form, proc), nil
+	return syntax.PrintProcedure(p.form, proc), nil
 }
 
 // Vocabulary is what the protocols' names, calls, records and symbols add to the language of scenarios.

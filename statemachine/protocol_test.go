@@ -98,6 +98,24 @@ func TestAMalformedProtocolIsRefused(t *testing.T) {
 	}
 }
 
+func TestAScenarioMayNameAProtocolsSymbols(t *testing.T) {
+	p, err := toy(sm.Symbols("idle"), sm.Field("t.phase", "idle"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const text = "thread t { }; invariant t.phase == idle"
+	s, err := sm.Vocabulary(p).ParseScenario("test.threads", strings.NewReader(text))
+	if err == nil {
+		_, err = sm.Compile(p, s)
+	}
+	if err != nil {
+		t.Error(err)
+	}
+	if _, err := spec.ParseScenario("test.threads", strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), "idle") {
+		t.Errorf("without the protocol's words, got %v", err)
+	}
+}
+
 func TestEdits(t *testing.T) {
 	for _, c := range []struct {
 		edit     sm.Edit

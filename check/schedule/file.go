@@ -99,7 +99,10 @@ func Read(file string, r io.Reader) (*Schedule, error) {
 		if err := s.line(strings.TrimSpace(line)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, i+1, err)
 		}
-		if _, err := spec.ParseVM(string(s.VM)); err != nil && s.VM != "" && s.unknownVM == nil {
+		if s.VM == "" || s.unknownVM != nil {
+			continue
+		}
+		if _, err := spec.ParseVM(string(s.VM)); err != nil {
 			s.unknownVM = fmt.Errorf("%s:%d: %w", file, i+1, err)
 		}
 	}

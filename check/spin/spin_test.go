@@ -43,12 +43,9 @@ func needSPIN(t *testing.T) {
 	}
 }
 
-// The hang lies deeper than pan goes by default.
-func TestTheRecipeInAnExportCannotPassByStoppingShort(t *testing.T) {
-	needSPIN(t)
-	t.Parallel()
-	s, err := spec.ParseScenario("deep", strings.NewReader(`var x = 0; var y = 0
-		actor a { while (y < 20) { x = 0; while (x < 250) { x = x + 1 }; y = y + 1 }; LockSupport.park() }`))
+func compile(t *testing.T, name, text string) *sm.Machine {
+	t.Helper()
+	s, err := spec.ParseScenario(name, strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,6 +53,15 @@ func TestTheRecipeInAnExportCannotPassByStoppingShort(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return m
+}
+
+// The hang lies deeper than pan goes by default.
+func TestTheRecipeInAnExportCannotPassByStoppingShort(t *testing.T) {
+	needSPIN(t)
+	t.Parallel()
+	m := compile(t, "deep", `var x = 0; var y = 0
+		actor a { while (y < 20) { x = 0; while (x < 250) { x = x + 1 }; y = y + 1 }; LockSupport.park() }`)
 	text, err := m.Promela()
 	dir := t.TempDir()
 	if err != nil || os.WriteFile(filepath.Join(dir, "FILE"), []byte(text), 0o600) != nil {
@@ -138,14 +144,7 @@ func TestCornersOfTheLanguage(t *testing.T) {
 		if i > 0 && !testkit.Full() {
 			break
 		}
-		s, err := spec.ParseScenario("corner", strings.NewReader(text))
-		if err != nil {
-			t.Fatal(err)
-		}
-		m, err := vms.Compile(s, spec.HotSpot8)
-		if err != nil {
-			t.Fatal(err)
-		}
+		m := compile(t, "corner", text)
 		t.Run(fmt.Sprint(i), func(t *testing.T) { agree(t, m) })
 	}
 }
@@ -181,14 +180,7 @@ func TestClaimsAreExported(t *testing.T) {
 		{"never x == 3; reachable x == 1", "-DWITNESS=2", true},
 		{"possible x == 0", "-DWITNESS=1", false},
 	} {
-		s, err := spec.ParseScenario("claims", strings.NewReader(program+c.claims))
-		if err != nil {
-			t.Fatal(err)
-		}
-		m, err := vms.Compile(s, spec.HotSpot8)
-		if err != nil {
-			t.Fatal(err)
-		}
+		m := compile(t, "claims", program+c.claims)
 		text, err := m.Promela()
 		sh := exec.CommandContext(t.Context(), "sh", "-c", "spin "+c.flag+" -o2 -a FILE && cc -w -DSAFETY -o pan pan.c && ./pan -w12")
 		if sh.Dir = t.TempDir(); err != nil || os.WriteFile(filepath.Join(sh.Dir, "FILE"), []byte(text), 0o600) != nil {

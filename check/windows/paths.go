@@ -3,6 +3,7 @@ package windows
 import (
 	"slices"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -53,8 +54,8 @@ func (g *graph) broken(avoid func(*edge) bool) []spec.InvariantName {
 		if avoid != nil && avoid(e) {
 			return false
 		}
-		if all = include(all, e.breaks...); e.to != nil {
-			all = include(all, e.to.broken...)
+		if all = set.Add(all, e.breaks...); e.to != nil {
+			all = set.Add(all, e.to.broken...)
 		}
 		return true
 	})
@@ -77,13 +78,4 @@ func (g *graph) doomed(name spec.InvariantName) map[*node]bool {
 		}
 	}
 	return doomed
-}
-
-func include[T comparable](set []T, more ...T) []T {
-	for _, item := range more {
-		if !slices.Contains(set, item) {
-			set = append(set, item)
-		}
-	}
-	return set
 }

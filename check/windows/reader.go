@@ -6,6 +6,7 @@ import (
 
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/check/schedule"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -46,7 +47,7 @@ func (r *reader) read() {
 	inside := map[*span][]*node{}
 	for _, n := range r.Nodes {
 		for _, s := range n.open {
-			spans, inside[s] = include(spans, s), append(inside[s], n)
+			spans, inside[s] = set.Add(spans, s), append(inside[s], n)
 		}
 	}
 	for _, s := range spans {
@@ -69,7 +70,7 @@ func (r *reader) window(s *span, first *node) *Window {
 	}
 	for _, w := range r.report.Windows {
 		if w.Views == s.Name && w.Thread == s.Thread && w.Opens == s.opener.step && w.After == after {
-			w.Kinds = include(w.Kinds, kind)
+			w.Kinds = set.Add(w.Kinds, kind)
 			return w
 		}
 	}
@@ -84,14 +85,14 @@ func (r *reader) window(s *span, first *node) *Window {
 // note adds what one state in the window says of its locks and its end.
 func (w *Window) note(s *span, n *node) {
 	holds := n.at(s.opener.actor).holds
-	w.HeldInPart = slices.DeleteFunc(include(include(w.HeldInPart, w.Held...), holds...), func(l sm.Lock) bool {
+	w.HeldInPart = slices.DeleteFunc(set.Add(set.Add(w.HeldInPart, w.Held...), holds...), func(l sm.Lock) bool {
 		return slices.Contains(w.Held, l) && slices.Contains(holds, l)
 	})
 	w.Held = slices.DeleteFunc(w.Held, func(l sm.Lock) bool { return !slices.Contains(holds, l) })
 	w.StaysOpen = w.StaysOpen || n.fate == sm.AtRest
 	for _, e := range n.out {
 		if e.to != nil && !slices.Contains(e.to.open, s) && !slices.Contains(e.to.paused, s) {
-			w.Closes = include(w.Closes, e.step)
+			w.Closes = set.Add(w.Closes, e.step)
 		}
 	}
 }
@@ -149,7 +150,7 @@ func (r *reader) readCalls(w *Window, s *span, inside []*node) {
 			}
 			concerns := at.call.Target == s.Thread || at.call.Target == string(spec.Group)
 			if concerns && r.first[at.place] && at.site != s.opener.site && at.call.Op != spec.OpMonitorExit {
-				sites, ready[at.site] = include(sites, at.site), append(ready[at.site], n)
+				sites, ready[at.site] = set.Add(sites, at.site), append(ready[at.site], n)
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"example.com/threadlife/check/report"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 )
 
@@ -115,7 +116,7 @@ func (w *Window) rows() [][]string {
 		calls := map[string][]string{}
 		for _, c := range w.Calls {
 			if fate := c.fate(w); c.Enters == enters {
-				fates, calls[fate] = include(fates, fate), append(calls[fate], c.Call)
+				fates, calls[fate] = set.Add(fates, fate), append(calls[fate], c.Call)
 			}
 		}
 		for _, fate := range fates {

@@ -62,6 +62,15 @@ func (c *Cursor) Hyphenated(what string) Token {
 	return t
 }
 
+// Dotted takes a name such as start.read-flag. What and rest say what is expected before and after a dot.
+func (c *Cursor) Dotted(what, rest string) Token {
+	t := c.Hyphenated(what)
+	for c.Accept(".") {
+		t.Text += "." + c.Hyphenated(rest).Text
+	}
+	return t
+}
+
 // SkipLines moves past the ends of lines.
 func (c *Cursor) SkipLines() {
 	for c.Peek().Text == EndOfLine {

@@ -22,3 +22,11 @@ func Overlap[T comparable](a, b []T) bool {
 func All[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }
+
+// Names lists the name of each item, in order.
+func Names[T any](items []T, name func(T) string) (all []string) {
+	for _, item := range items {
+		all = append(all, name(item))
+	}
+	return all
+}

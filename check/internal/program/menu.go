@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -76,8 +77,12 @@ const objectPrefix = "the"
 func ones(n int) spec.Value { return spec.Value(strings.TrimPrefix(strings.Repeat(", 1", n), ", ")) }
 
 func ownCalls(protocols []*sm.Protocol) (calls []spec.Call) {
-	for _, sig := range sm.Vocabulary(protocols[0]).Calls {
-		if isJava(sig.Op) || slices.ContainsFunc(protocols, func(p *sm.Protocol) bool { return !slices.Contains(sm.Vocabulary(p).Calls, sig) }) {
+	var words []spec.Vocabulary
+	for _, p := range protocols {
+		words = append(words, sm.Vocabulary(p))
+	}
+	for _, sig := range words[0].Calls {
+		if isJava(sig.Op) || !set.All(words, func(v spec.Vocabulary) bool { return slices.Contains(v.Calls, sig) }) {
 			continue
 		}
 		c := spec.Call{Op: sig.Op, Target: sig.On, Arg: ones(sig.Arguments)}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
@@ -175,8 +174,6 @@ func (s scope) fix(word string, fits func(*object) bool) *object {
 	}
 	reference := s.own(ir.Of(&spec.Expr{Op: spec.Name, Name: word}))
 	o := s.choose(reference, fits)
-	if !strings.Contains(word, ".") {
-		s.walker.top().bind(word, o.Value)
-	}
+	s.walker.top().bind(word, o.Value)
 	return o
 }

@@ -51,7 +51,7 @@ func (d *diagram) number(m *flat.Machine, s flat.State) int {
 		key = binary.AppendUvarint(key, uint64(v.Get(s)))
 	}
 	return d.states.Reach(string(key), func() string {
-		lines := names(d.cells, func(v *flat.Cell) string {
+		lines := set.Names(d.cells, func(v *flat.Cell) string {
 			return strings.TrimPrefix(v.Name, d.thread+".") + " " + string(m.Show(v, s))
 		})
 		return cmp.Or(strings.Join(lines, "\n"), "never changes")

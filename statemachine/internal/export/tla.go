@@ -49,7 +49,7 @@ func TLA(m *flat.Machine, mayLoop bool) (_ Module, err error) {
 		fairness = append(fairness, w.process(p)...)
 	}
 	w.section("The whole system")
-	w.define("Next", "", list(`\/`, names(m.Processes, func(p *flat.Process) string { return w.named(p, "Next") })))
+	w.define("Next", "", list(`\/`, set.Names(m.Processes, func(p *flat.Process) string { return w.named(p, "Next") })))
 	w.define("Fairness", "A thread that can move does, unless only by a fault. One that finds its lock free again and "+
 		"again gets it. Nothing is put off for ever.", list(`/\`, fairness))
 	w.define("Spec", "", `Init /\ [][Next]_vars /\ Fairness`)
@@ -127,7 +127,7 @@ var notInLabel = regexp.MustCompile(`[^\w.-]+`)
 
 func (w *tla) initial() {
 	record := func(fields []string) string { return wrap("["+strings.Join(fields, ", ")+"]", " ") }
-	parts := []string{"pc = " + hang(5, record(names(w.Processes, func(p *flat.Process) string {
+	parts := []string{"pc = " + hang(5, record(set.Names(w.Processes, func(p *flat.Process) string {
 		return w.fields.of("thread", p.Name) + " |-> " + w.labels[p.Nodes[0]]
 	})))}
 	for _, variable := range w.variables {
@@ -151,7 +151,7 @@ func (w *tla) at(nodes ...*flat.Node) string {
 	if len(nodes) == 0 {
 		return tlaFalse
 	}
-	return member("pc."+w.fields.of("thread", nodes[0].Process.Name), names(nodes, func(n *flat.Node) string { return w.labels[n] }))
+	return member("pc."+w.fields.of("thread", nodes[0].Process.Name), set.Names(nodes, func(n *flat.Node) string { return w.labels[n] }))
 }
 
 // guard is what must hold, besides the thread's place, for a transition to be enabled.
@@ -178,7 +178,7 @@ func (w *tla) process(p *flat.Process) (fairness []string) {
 			if t.Choice == spec.Late {
 				late = set.Add(late, name)
 			} else if t.To == n {
-				spins[n] = flat.Or(cmp.Or(spins[n], flat.Never), w.changesNothing(t))
+				spins[n] = flat.Or(cmp.Or(spins[n], flat.Never), changesNothing(t))
 			}
 		}
 	}
@@ -188,7 +188,7 @@ func (w *tla) process(p *flat.Process) (fairness []string) {
 		if n.Line.Source != nil {
 			doc = n.Line.Doc
 		}
-		w.define(name, doc, list(`\/`, names(ways[name], w.action)))
+		w.define(name, doc, list(`\/`, set.Names(ways[name], w.action)))
 	}
 	group := func(what string, actions []string) string {
 		w.define(w.named(p, what), "", list(`\/`, actions))
@@ -212,7 +212,7 @@ func (w *tla) process(p *flat.Process) (fairness []string) {
 	return fairness
 }
 
-func (w *tla) changesNothing(t *flat.Transition) *flat.Term {
+func changesNothing(t *flat.Transition) *flat.Term {
 	same := t.Guard
 	for _, a := range t.Assigns {
 		same = flat.And(same, flat.Apply(spec.Equal, flat.Read(a.Cell), a.Value))
@@ -229,7 +229,7 @@ func (w *tla) somewhere(p *flat.Process, condition func(*flat.Node) *flat.Term) 
 			tests, nodes[test] = set.Add(tests, test), append(nodes[test], n)
 		}
 	}
-	return list(`\/`, names(tests, func(test string) string { return list(`/\`, []string{w.at(nodes[test]...), test}) }))
+	return list(`\/`, set.Names(tests, func(test string) string { return list(`/\`, []string{w.at(nodes[test]...), test}) }))
 }
 
 // action is one way to take a step. A move that would break an invariant leads nowhere, as in the search.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
 )
@@ -21,7 +22,7 @@ func (w *tla) promises(mayLoop bool) string {
 		known := w.excusing(inv.Name)
 		broken := w.breaks(i, func(t *flat.Transition) bool {
 			return !slices.ContainsFunc(known, func(claim int) bool { return w.excuses(claim, t) })
-		}, func() string { return negate(list(`\/`, names(known, w.fitsEnd))) })
+		}, func() string { return negate(list(`\/`, set.Names(known, w.fitsEnd))) })
 		if broken != tlaFalse {
 			invariants = append(invariants, w.ids.of("invariant", string(inv.Name)))
 			w.define(invariants[len(invariants)-1], strings.TrimSpace(inv.Doc+" "+formulaOf(inv)), negate(broken))
@@ -113,7 +114,7 @@ func (w *tla) breaks(invariant int, chosen func(*flat.Transition) bool, chosenEn
 	case inv.AtRest:
 		return list(`/\`, []string{"AtRest", w.test(fails(w.AtRest)), chosenEnd()})
 	}
-	return list(`\/`, names(w.Processes, func(p *flat.Process) string {
+	return list(`\/`, set.Names(w.Processes, func(p *flat.Process) string {
 		return w.somewhere(p, func(n *flat.Node) *flat.Term {
 			some := flat.Never
 			for _, t := range n.Out {

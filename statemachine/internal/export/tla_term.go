@@ -26,13 +26,6 @@ func mixes(values []spec.Value) bool {
 
 func isCoded(v *flat.Cell) bool { return mixes(v.Domain) }
 
-func names[T any](items []T, name func(T) string) (all []string) {
-	for _, item := range items {
-		all = append(all, name(item))
-	}
-	return all
-}
-
 // hang indents every line but the first. TLA+ reads the structure of a list from its columns.
 func hang(columns int, text string) string {
 	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", columns))
@@ -69,7 +62,7 @@ func list(bullet string, items []string) string {
 	case len(items) == 1:
 		return items[0]
 	}
-	return strings.Join(names(items, func(item string) string { return bullet + " " + hang(len(bullet)+1, item) }), "\n")
+	return strings.Join(set.Names(items, func(item string) string { return bullet + " " + hang(len(bullet)+1, item) }), "\n")
 }
 
 func negate(formula string) string {
@@ -141,7 +134,7 @@ func (w *tla) number(t *flat.Term) string {
 }
 
 func (w *tla) conjuncts(t *flat.Term) []string {
-	return names(flat.Simplify(t).Operands(spec.And, nil), w.test)
+	return set.Names(flat.Simplify(t).Operands(spec.And, nil), w.test)
 }
 
 // operand is a test that can stand beside /\ and \/.
@@ -172,7 +165,7 @@ func (w *tla) test(t *flat.Term) string {
 		}
 		return negate(w.test(t.Args[0]))
 	case spec.And, spec.Or:
-		return strings.Join(names(t.Operands(t.Op, nil), w.operand), " "+tlaOperators[t.Op]+" ")
+		return strings.Join(set.Names(t.Operands(t.Op, nil), w.operand), " "+tlaOperators[t.Op]+" ")
 	case spec.Choose:
 		return fmt.Sprintf("(IF %s THEN %s ELSE %s)", w.test(t.Args[0]), w.test(t.Args[1]), w.test(t.Args[2]))
 	case spec.Name, spec.Byte, spec.Plus, spec.Minus:
@@ -201,7 +194,7 @@ func (w *tla) byCases(v *flat.Cell, pass, fail []spec.Value) string {
 	case len(fail) < len(pass):
 		listed, one, several = fail, " # ", ` \notin `
 	}
-	values := names(listed, func(value spec.Value) string { return w.value(flat.Constant(value), false) })
+	values := set.Names(listed, func(value spec.Value) string { return w.value(flat.Constant(value), false) })
 	if len(values) == 1 {
 		return w.read(v) + one + values[0]
 	}

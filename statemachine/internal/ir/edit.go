@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 )
 
@@ -95,11 +96,7 @@ func (p *Protocol) Splice(step spec.StepName, offset, removed int, lines []Line,
 		proc.Lines = slices.Replace(proc.Lines, i+offset, i+offset+removed, lines...)
 		// A step that was dropped may come back, here or elsewhere.
 		proc.Lines = slices.DeleteFunc(proc.Lines, func(l Line) bool { return l.Kind == Label && l.At.Line == 0 && index(lines, l.Name) >= 0 })
-		for _, local := range locals {
-			if !slices.Contains(proc.Locals, local) {
-				proc.Locals = append(proc.Locals, local)
-			}
-		}
+		proc.Locals = set.Add(proc.Locals, locals...)
 		return nil
 	})
 }
@@ -131,8 +128,8 @@ func (p *Protocol) Unlock(lock Lock, procedure string) error {
 	lines := slices.Clone(proc.Lines)
 	var taken []Lock
 	for i, l := range lines {
-		if l.Acquires != "" && !slices.Contains(taken, l.Acquires) {
-			taken = append(taken, l.Acquires)
+		if l.Acquires != "" {
+			taken = set.Add(taken, l.Acquires)
 		}
 		if l.Releases == lock && len(l.Ways) > 0 {
 			lines[i].Releases = ""

@@ -69,15 +69,9 @@ func (n *Needs) call(name string, onGroup bool) {
 		return
 	}
 	n.called[key], n.called[name] = true, true
-	for _, other := range n.p.Order {
-		if !strings.HasSuffix(other, name) {
-			continue
-		}
-		if _, overridden := n.p.Overridden(other); other != name && overridden != name {
-			continue
-		}
-		for i := range n.p.Procedures[other].Lines {
-			l := &n.p.Procedures[other].Lines[i]
+	for _, proc := range n.p.Callees(name) {
+		for i := range proc.Lines {
+			l := &proc.Lines[i]
 			n.once(func() bool { return n.Line(l) }, func() { n.line(l, onGroup) })
 		}
 	}

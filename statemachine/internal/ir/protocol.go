@@ -216,3 +216,16 @@ func (p *Protocol) Overridden(name string) (kind, procedure string) {
 	}
 	return "", name
 }
+
+// Callees lists the procedures that a name may stand for, on any kind of object.
+func (p *Protocol) Callees(name string) (procedures []*Procedure) {
+	for _, other := range p.Order {
+		if !strings.HasSuffix(other, name) {
+			continue
+		}
+		if _, overridden := p.Overridden(other); other == name || overridden == name {
+			procedures = append(procedures, p.Procedures[other])
+		}
+	}
+	return procedures
+}

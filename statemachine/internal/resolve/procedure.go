@@ -106,16 +106,15 @@ func (c *checker) isTaken(lock ir.Lock) bool {
 	})
 }
 
-// callee lists the procedures that a name may stand for, on any kind of object.
-func (c *checker) callee(name string) (procedures []*ir.Procedure) {
-	known := slices.Clone(c.Host.Blocks)
-	for _, other := range c.Order {
-		_, overridden := c.Overridden(other)
-		if known = append(known, overridden); other == name || overridden == name {
-			procedures = append(procedures, c.Procedures[other])
-		}
-	}
+// callee lists the procedures that a name may stand for, and reports a name that stands for nothing.
+func (c *checker) callee(name string) []*ir.Procedure {
+	procedures := c.Callees(name)
 	if procedures == nil && !slices.Contains(c.Host.Blocks, name) {
+		known := slices.Clone(c.Host.Blocks)
+		for _, other := range c.Order {
+			_, overridden := c.Overridden(other)
+			known = append(known, overridden)
+		}
 		c.fail("it calls the unknown operation %q%s", name, spec.Suggest(name, known))
 	}
 	return procedures
@@ -173,11 +172,11 @@ func (c *checker) label(name spec.StepName) {
 		c.fail("a fragment has no steps to go to")
 		return
 	}
-	var known []spec.StepName
-	for _, l := range c.proc.Lines {
-		known = append(known, l.Name)
-	}
 	if c.proc.Place(name) < 0 {
+		var known []spec.StepName
+		for _, l := range c.proc.Lines {
+			known = append(known, l.Name)
+		}
 		c.fail("it jumps to %q, which is no step of this operation%s", name, spec.Suggest(name, known))
 	}
 }

@@ -80,13 +80,6 @@ func (p *parser) check(h heading, name lex.Token, exists bool, others []string) 
 	}
 }
 
-func names[T any](items []T, name func(T) string) (all []string) {
-	for _, item := range items {
-		all = append(all, name(item))
-	}
-	return all
-}
-
 // put replaces an item of a list, or appends it if the old one is nil.
 func put[T any](list *[]T, old *T, item T) {
 	if old == nil {
@@ -135,7 +128,7 @@ func (p *parser) field(h heading, class ir.Class) {
 	f := ir.Field{Doc: h.doc, At: t.At, Class: class}
 	if f.Scope, f.Name = ir.SplitPath(t.Text); (!ir.IsObjectWord(f.Scope) || f.Scope == ir.Picked) && p.Record(f.Scope) == nil {
 		lex.Fail(t.At, "a field's name begins with t., self., group., vm. or a record that is declared above%s",
-			spec.Suggest(f.Scope, names(p.Records, func(r ir.Record) string { return r.Name })))
+			spec.Suggest(f.Scope, set.Names(p.Records, func(r ir.Record) string { return r.Name })))
 	}
 	p.Expect("=")
 	if p.SkipLines(); p.startsNew() {
@@ -153,7 +146,7 @@ func (p *parser) field(h heading, class ir.Class) {
 		f.Guard = ir.Lock(p.path("a lock").Text)
 	}
 	old := p.Field(t.Text)
-	p.check(h, t, old != nil, names(p.Fields, func(f ir.Field) string { return f.Path() }))
+	p.check(h, t, old != nil, set.Names(p.Fields, func(f ir.Field) string { return f.Path() }))
 	if old != nil {
 		f.Optional, f.Doc = old.Optional, cmp.Or(f.Doc, old.Doc)
 	}
@@ -192,7 +185,7 @@ func (p *parser) invariant(h heading) {
 		inv.Holds, inv.Doc = inv.Formula.Text, cmp.Or(inv.Doc, string(inv.Formula.Text))
 	}
 	old := p.Invariant(inv.Name)
-	p.check(h, t, old != nil, names(p.Invariants, func(inv ir.Invariant) string { return string(inv.Name) }))
+	p.check(h, t, old != nil, set.Names(p.Invariants, func(inv ir.Invariant) string { return string(inv.Name) }))
 	put(&p.Invariants, old, inv)
 }
 
@@ -200,7 +193,7 @@ func (p *parser) window(h heading) {
 	t := p.Peek()
 	t.Text = p.phrase(":")
 	old := p.Window(t.Text)
-	p.check(h, t, old != nil, names(p.Windows, func(w ir.Window) string { return w.Name }))
+	p.check(h, t, old != nil, set.Names(p.Windows, func(w ir.Window) string { return w.Name }))
 	put(&p.Windows, old, ir.Window{Name: t.Text, Doc: h.doc, At: t.At, Open: p.stated()})
 }
 
@@ -233,7 +226,7 @@ func (p *parser) procedure(h heading, public bool) {
 		name = ir.Override(on, name)
 	} else if on != "" && on != ir.Subject {
 		lex.Fail(t.At, "a procedure belongs to t, group, a kind of thread or a record that is declared above, and %s is none of those%s",
-			on, spec.Suggest(on, slices.Concat(p.Host.Kinds, names(p.Records, func(r ir.Record) string { return r.Name }))))
+			on, spec.Suggest(on, slices.Concat(p.Host.Kinds, set.Names(p.Records, func(r ir.Record) string { return r.Name }))))
 	}
 	if slices.Contains(p.Host.Blocks, name) {
 		p.report(t.At, fmt.Errorf("the scenario supplies %s; choose another name", name))

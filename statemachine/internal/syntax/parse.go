@@ -220,13 +220,8 @@ func (p *parser) list(item func()) {
 	}
 }
 
-// dotted reads a name such as start.read-flag.
 func (p *parser) dotted(what string) lex.Token {
-	t := p.Hyphenated(what)
-	for p.Accept(".") {
-		t.Text += "." + p.Hyphenated("the rest of the name").Text
-	}
-	return t
+	return p.Dotted(what, "the rest of the name")
 }
 
 // path reads a name such as vm.head.next.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/ir"
 )
@@ -12,11 +13,7 @@ import (
 // Effect spells, on one line, when a line runs and what it does. Every label is spelled in full.
 func Effect(p *ir.Protocol, l *ir.Line) string {
 	w := &printer{Protocol: p}
-	var parts []string
-	for _, s := range w.body(l) {
-		parts = append(parts, s.short())
-	}
-	text := strings.Join(parts, "; ")
+	text := shortAll(w.body(l))
 	if l.Only != nil {
 		return "when " + formula(l.Only) + ": " + text
 	}
@@ -45,11 +42,7 @@ func (s statement) short() string {
 }
 
 func shortAll(list []statement) string {
-	var parts []string
-	for _, s := range list {
-		parts = append(parts, s.short())
-	}
-	return strings.Join(parts, "; ")
+	return strings.Join(set.Names(list, statement.short), "; ")
 }
 
 func (w *printer) label(name spec.StepName) string {
@@ -192,5 +185,5 @@ func (w *printer) statement(a ir.Action) (s statement) {
 func formula(f *ir.Formula) string { return strings.Join(strings.Fields(string(f.Source())), " ") }
 
 func arguments(args []*ir.Formula) string {
-	return "(" + strings.Join(names(args, formula), ", ") + ")"
+	return "(" + strings.Join(set.Names(args, formula), ", ") + ")"
 }

@@ -33,7 +33,7 @@ func prefixed[S ~string](prefix string, text S) string {
 }
 
 func join[S ~string](words []S, separator string) string {
-	return strings.Join(names(words, func(word S) string { return string(word) }), separator)
+	return strings.Join(set.Names(words, func(word S) string { return string(word) }), separator)
 }
 
 func (w *printer) gap() {
