@@ -38,11 +38,12 @@ func (vm *VM) Attach(options AttachOptions, run Runnable) error {
 }
 
 // Adopt calls run as a thread that has been running all along, and returns its error. Unlike
-// [VM.Attach] it takes no steps. The thread is in no group's books, and never terminates: when run
-// returns, it only stops holding up [Env.DestroyJavaVM].
+// [VM.Attach] it takes no steps. The thread is in no group's books, and stays alive unless it calls
+// [Env.Detach]: when run returns, it only stops holding up [Env.DestroyJavaVM].
 func (vm *VM) Adopt(options AttachOptions, run Runnable) error {
 	return vm.enter(options, run, func(e *Env, g *Group) error {
 		t := e.thread
+		e.adopted = true
 		t.group.Store(g)
 		t.daemon.Store(options.Daemon)
 		t.eetop.Store(e)
@@ -127,7 +128,7 @@ func (e *Env) construct(g *Group) bool {
 	case e.vm.holder:
 		e.At("attach.set-holder")
 	case e.vm.jamvm:
-		e.At("attach.set-group")
+		e.constructOnJamVM(g)
 	default:
 		g.monitor.enter(e, "attach.lock-unstarted")
 		e.At("attach.add-unstarted")
@@ -144,6 +145,7 @@ func (e *Env) enrol(g *Group) {
 	g.monitor.enter(e, "attach.lock-group")
 	e.At("attach.group-add")
 	g.add(e.thread)
+	e.pause()
 	g.monitor.exit(e, "attach.unlock-group")
 }
 

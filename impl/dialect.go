@@ -13,6 +13,9 @@ type dialect struct {
 	flagInThread   bool // the interrupt flag is a field of the Thread object
 	holder         bool // Thread.holder exists, and groups keep no member list
 	throttle       bool // start and exit queue before Threads_lock
+	countsItself   bool // a thread may count its own frames
+	freezesWaits   bool // a suspended thread does not leave its sleep or park
+	checksOwner    bool // wait refuses a bad time or owner before it shows any state
 	daemonDestroys bool // DestroyJavaVM allows for a caller that is a daemon
 
 	// What the deprecated methods throw, once they no longer work.
@@ -30,6 +33,9 @@ func dialectOf(vm spec.VM) dialect {
 		flagInThread: release >= 17,
 		holder:       release >= 21,
 		throttle:     release >= 25,
+		countsItself: release == 11,
+		freezesWaits: release <= 11,
+		checksOwner:  release >= 25 || release == 0,
 	}
 	d.daemonDestroys = d.holder || d.jamvm
 	if release >= 17 {
@@ -38,8 +44,14 @@ func dialectOf(vm spec.VM) dialect {
 	if release >= 21 {
 		d.stop, d.suspend = ErrUnsupported, ErrUnsupported
 	}
-	if release >= 25 {
-		d.suspend, d.countFrames = ErrNoSuchMethod, ErrNoSuchMethod
+	if release >= 22 {
+		d.countFrames = ErrNoSuchMethod
+	}
+	if release >= 23 {
+		d.suspend = ErrNoSuchMethod
 	}
 	return d
 }
+
+// controls reports whether stop, suspend and resume work.
+func (d *dialect) controls() bool { return d.stop == nil && !d.jamvm }

@@ -24,6 +24,8 @@ type Env struct {
 	watchers queue
 
 	objectless, attaching, listed atomic.Bool
+	adopted                       bool
+	signals
 	// goAhead is the notification of startThread_lock.
 	goAhead atomic.Bool
 
@@ -31,6 +33,10 @@ type Env struct {
 	interrupted     *atomic.Bool
 	ownFlag, permit atomic.Bool
 	notified        atomic.Bool
+	// stopDeferred says that the pending stop came while the thread was entering a monitor.
+	stopDeferred bool
+	// exitStatus counts if this is the thread that halts the VM.
+	exitStatus int
 
 	// requests is the SR_lock, under which these four change.
 	requests                                    sync.Mutex
@@ -131,14 +137,15 @@ func (e *Env) until(deadline time.Time, condition func() bool) {
 	}
 }
 
-// doze is a wait that an interrupt ends too, and that the hook's choice can cut short. It reports
-// whether what ended it is a queued stop, which the caller then delivers.
+// doze is a wait that the hook's choice can cut short, and that on HotSpot an interrupt ends too. It
+// reports whether what ended it is a queued stop, which the caller then delivers.
 func (e *Env) doze(choice spec.Choice, deadline time.Time, woken func() bool) (stopped bool) {
 	if choice == spec.Fault || choice == spec.Timeout && !deadline.IsZero() {
 		return false
 	}
-	e.until(deadline, func() bool { return woken() || e.interrupted.Load() || e.stopQueued.Load() })
-	return e.stopQueued.Load() && (choice == spec.Stopped || !woken() && !e.interrupted.Load())
+	roused := func() bool { return woken() || !e.vm.jamvm && e.interrupted.Load() }
+	e.until(deadline, func() bool { return roused() || e.stopQueued.Load() })
+	return e.stopQueued.Load() && (choice == spec.Stopped || !roused())
 }
 
 func (e *Env) os() spec.OSState { return spec.OSState(e.osState.Load()) }
@@ -152,8 +159,8 @@ func (e *Env) transition(s spec.VMState) {
 	e.watchers.wakeAll()
 }
 
-// states is all three kinds of state. A thread that blocks puts back what it found, so an
-// attaching thread goes from NEW to BLOCKED and back to NEW.
+// states is all three kinds of state. A thread that blocks on HotSpot puts back what it found, so
+// an attaching thread goes from NEW to BLOCKED and back to NEW.
 type states struct {
 	status spec.ThreadStatus
 	os     spec.OSState
@@ -164,6 +171,23 @@ func (e *Env) block(status spec.ThreadStatus, os spec.OSState) (saved states) {
 	saved = states{e.thread.threadStatus(), e.os(), e.state()}
 	e.show(states{status, os, spec.VMBlocked})
 	return saved
+}
+
+// unblock ends what block began. JamVM saves nothing, and always goes to RUNNABLE.
+func (e *Env) unblock(saved states) {
+	if e.vm.jamvm {
+		saved.status = spec.StatusRunnable
+	}
+	e.show(saved)
+}
+
+// contend stands for a lock of the runtime's own, which is busy only if the hook says so.
+func (e *Env) contend() {
+	if e.At("contention.meet") == spec.Fault {
+		saved := e.block(spec.StatusBlocked, spec.OSMonitorWait)
+		e.At("contention.pass")
+		e.unblock(saved)
+	}
 }
 
 func (e *Env) show(s states) {
@@ -181,6 +205,7 @@ func (e *Env) touch() {
 
 func (e *Env) free() {
 	e.freed.Store(!e.vm.jamvm) // JamVM leaves the record to its collector
+	e.endedAfter.Store(e.vm.osThreads.Load())
 	e.setOS(spec.OSNone)
 	e.transition(spec.VMNone)
 }

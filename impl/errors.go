@@ -16,6 +16,7 @@ const (
 	ErrAttach              = Exception(spec.JNIError)
 	ErrIllegalArgument     = Exception(spec.IllegalArgument)
 	ErrIllegalMonitorState = Exception(spec.IllegalMonitorState)
+	ErrIllegalState        = Exception(spec.IllegalState)
 	ErrIllegalThreadState  = Exception(spec.IllegalThreadState)
 	ErrInterrupted         = Exception(spec.Interrupted)
 	ErrNoSuchMethod        = Exception(spec.NoSuchMethod)

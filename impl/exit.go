@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"example.com/threadlife/spec"
 )
@@ -31,6 +30,11 @@ func (e *Env) exit(uncaught error) {
 		daemon = t.daemon.Load()
 	}
 	e.ensureJoin()
+	if vm.jamvm {
+		if e.At("exit.hand-over"); t.monitor.Owner() != nil {
+			e.contend()
+		}
+	}
 
 	if vm.throttle {
 		vm.throttleLock.lock(e, "exit.lock-throttle")
@@ -78,10 +82,12 @@ func (e *Env) leaveGroup() {
 	if g := t.group.Load(); g != nil {
 		g.monitor.enter(e, "exit.lock-group")
 		e.At("exit.group-remove")
-		if g.remove(t); !e.vm.classpath {
+		g.remove(t)
+		if e.pause(); !e.vm.classpath {
 			g.notifyIfEmpty(e)
 		}
 		g.monitor.exit(e, "exit.unlock-group")
+		e.pause()
 	}
 	if !e.vm.jamvm || e.vm.classpath {
 		e.At("exit.clear-group")
@@ -134,28 +140,4 @@ func (e *Env) delete(step spec.StepName) {
 	e.At(step)
 	e.until(forever, func() bool { return e.pins.Load() == 0 })
 	e.free()
-}
-
-// Join waits until the thread is not alive, which a thread that has not been started is not.
-func (t *Thread) Join(e *Env) error { return t.JoinFor(e, 0) }
-
-// JoinFor is Join with a timeout, whose end is no error. As in Java, 0 is none.
-func (t *Thread) JoinFor(e *Env, timeout time.Duration) (err error) {
-	e.checkCaller()
-	if timeout < 0 {
-		e.At("join.bad-time")
-		return ErrIllegalArgument
-	}
-	t.monitor.enter(e, "join.lock")
-	deadline := deadlineIn(timeout)
-	for over := false; !over; {
-		e.At("join.check")
-		if !t.alive() {
-			break
-		}
-		over, err = t.monitor.wait(e, deadline)
-		over = over || err != nil || t.vm.classpath // GNU Classpath waits once
-	}
-	t.monitor.exit(e, "join.unlock")
-	return err
 }

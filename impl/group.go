@@ -36,6 +36,7 @@ func (g *Group) ActiveCount(e *Env) int {
 	if e.vm.classpath {
 		count = len(g.living())
 	}
+	e.pause()
 	g.monitor.exit(e, "activeCount.unlock-group")
 	return count
 }
@@ -49,6 +50,7 @@ func (g *Group) Enumerate(e *Env) []*Thread {
 	g.monitor.enter(e, "enumerate.lock-group")
 	e.At("enumerate.read")
 	threads := g.living()
+	e.pause()
 	g.monitor.exit(e, "enumerate.unlock-group")
 	return threads
 }

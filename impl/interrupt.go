@@ -13,6 +13,7 @@ import (
 //
 // It fails only on an attaching thread whose constructor has not begun, with [ErrNullPointer].
 func (t *Thread) Interrupt(e *Env) error {
+	e.contend()
 	if t.vm.holder {
 		if !t.interrupt(e) {
 			return nil
@@ -48,6 +49,10 @@ func (t *Thread) interrupt(e *Env) (alive bool) {
 			native.touch()
 			native.interrupted.Store(true)
 		}
+		if t.vm.jamvm {
+			e.interruptOnJamVM(native)
+			return
+		}
 		e.At("interrupt.wake")
 		native.givePermit()
 		native.wakeIfIn(spec.OSSleeping, spec.OSObjectWait)
@@ -76,6 +81,7 @@ func (e *Env) Interrupted() bool {
 	if interrupted || e.vm.jamvm {
 		e.At("interrupted.clear")
 		e.interrupted.Store(false)
+		e.stopDeferred = false
 	}
 	return interrupted
 }
@@ -87,6 +93,7 @@ func (e *Env) checkInterrupt(step spec.StepName) error {
 
 func (e *Env) takeInterrupt() error {
 	if e.interrupted.Swap(false) {
+		e.stopDeferred = false
 		return ErrInterrupted
 	}
 	return nil
@@ -95,9 +102,12 @@ func (e *Env) takeInterrupt() error {
 // Sleep waits for that long, or until the caller is interrupted. Its monitors stay held.
 func (e *Env) Sleep(duration time.Duration) error {
 	e.checkCaller()
-	if duration < 0 {
+	if duration < 0 && (!e.vm.jamvm || e.vm.classpath) {
 		e.At("sleep.bad-time")
 		return ErrIllegalArgument
+	}
+	if e.vm.jamvm {
+		return e.sleepOnJamVM(duration)
 	}
 	err := e.checkInterrupt("sleep.check-interrupt")
 	if err != nil {
@@ -109,8 +119,12 @@ func (e *Env) Sleep(duration time.Duration) error {
 		os = spec.OSSleeping
 	}
 	saved := e.block(spec.StatusSleeping, os)
-	if duration > 0 || e.vm.jamvm {
-		if e.doze(e.At("sleep.park"), time.Now().Add(duration), e.interrupted.Load) {
+	if duration > 0 {
+		stopped := e.doze(e.At("sleep.park"), time.Now().Add(duration), e.interrupted.Load)
+		if e.vm.freezesWaits {
+			e.awaitResume()
+		}
+		if stopped {
 			e.deliverStop()
 		}
 		err = e.takeInterrupt()
@@ -131,7 +145,8 @@ func (e *Env) Yield() {
 	runtime.Gosched()
 }
 
-// Park is LockSupport.park: it waits for a permit or an interrupt, and uses up the permit.
+// Park is LockSupport.park: it waits for a permit or an interrupt, and uses up the permit. JamVM goes
+// by the permit alone, which an interrupt leaves too.
 func (e *Env) Park() { e.park(spec.StatusParked, forever) }
 
 // ParkFor is LockSupport.parkNanos. It returns at once unless the timeout is positive.
@@ -145,14 +160,22 @@ func (e *Env) ParkFor(timeout time.Duration) {
 
 func (e *Env) park(status spec.ThreadStatus, deadline time.Time) {
 	e.checkCaller()
+	if e.vm.jamvm {
+		if e.At("park.take-permit"); e.permit.Swap(false) {
+			return
+		}
+	}
 	e.At("park.set-status")
 	saved := e.block(status, spec.OSCondvarWait)
 	if e.doze(e.At("park.wait"), deadline, e.permit.Load) {
 		e.deliverStop()
 	}
 	e.permit.Store(false)
-	e.At("park.restore-status")
-	e.show(saved)
+	if e.At("park.restore-status"); e.vm.freezesWaits {
+		e.awaitResume()
+	}
+	e.unblock(saved)
+	e.stopDeferred = false
 }
 
 // Unpark gives the thread its permit. It is lost on a thread that is not alive.

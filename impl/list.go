@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"example.com/threadlife/spec"
 )
 
 // threadList is the VM's list of threads, and its count of those that are not daemons.
@@ -50,13 +52,15 @@ func (l *threadList) uncount(vm *VM) {
 }
 
 // exceeds reports whether more non-daemons are left than that. If so, lastLeft is yet to come.
-func (l *threadList) exceeds(count int) bool {
+// JamVM also waits for a count that has fallen too low.
+func (l *threadList) exceeds(vm *VM, count int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.nonDaemons > count {
+	more := l.nonDaemons > count || vm.jamvm && l.nonDaemons < count
+	if more {
 		l.lastLeft.Store(false)
 	}
-	return l.nonDaemons > count
+	return more
 }
 
 func (l *threadList) snapshot() []*Env {
@@ -80,6 +84,9 @@ func (l *threadList) pin(t *Thread) *Env {
 // AllThreads lists the threads for which Thread.getAllStackTraces has an entry.
 func (e *Env) AllThreads() []*Thread {
 	e.At("getAllStackTraces.read")
+	if e.vm.jamvm && !e.vm.classpath && slices.ContainsFunc(e.vm.list.snapshot(), func(other *Env) bool { return other.Thread() == nil }) {
+		e.vm.crash.Store(new(spec.Value("nullEntry")))
+	}
 	return e.vm.visibleThreads()
 }
 

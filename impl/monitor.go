@@ -40,7 +40,10 @@ type Monitor struct {
 // Enter takes the monitor. The caller is BLOCKED for as long as it has to wait.
 func (m *Monitor) Enter(e *Env) {
 	e.checkCaller()
-	m.enter(e, "monitor.enter")
+	if m.enter(e, "monitor.enter"); e.vm.controls() {
+		e.At("monitor.defer-stop")
+		e.stopDeferred = e.pendingStop.Load()
+	}
 }
 
 // Exit releases the monitor once.
@@ -66,14 +69,31 @@ func (m *Monitor) enter(e *Env, step spec.StepName) {
 		return
 	}
 	e.At(step)
+	m.take(e)
+}
+
+func (m *Monitor) take(e *Env) {
 	if m.mutex.tryLock(e) {
 		return
 	}
 	e.At("monitor.block")
 	saved := e.block(spec.StatusBlocked, spec.OSMonitorWait)
 	m.mutex.lock(e, "monitor.acquire")
+	if e.vm.controls() {
+		m.giveBack(e)
+	}
 	e.At("monitor.unblock")
-	e.show(saved)
+	e.unblock(saved)
+}
+
+// giveBack keeps a thread that was suspended while it was blocked from keeping the monitor.
+func (m *Monitor) giveBack(e *Env) {
+	for e.At("giveBack.check"); e.suspended.Load(); e.At("giveBack.check") {
+		m.mutex.unlock(e, "giveBack.release")
+		e.At("giveBack.suspended")
+		e.awaitResume()
+		m.mutex.lock(e, "giveBack.retake")
+	}
 }
 
 func (m *Monitor) exit(e *Env, step spec.StepName) {
@@ -90,12 +110,16 @@ func (m *Monitor) Wait(e *Env) error { return m.WaitFor(e, 0) }
 // WaitFor is Wait with a timeout. As in Java, 0 is none.
 func (m *Monitor) WaitFor(e *Env, timeout time.Duration) error {
 	e.checkCaller()
-	if timeout < 0 {
-		e.At("wait.bad-time")
-		return ErrIllegalArgument
+	if timeout >= 0 {
+		_, err := m.wait(e, deadlineIn(timeout))
+		return err
 	}
-	_, err := m.wait(e, deadlineIn(timeout))
-	return err
+	if !e.vm.checksOwner {
+		e.At("wait.flash")
+		defer e.unblock(e.block(spec.StatusWaitingTimed, spec.OSObjectWait))
+	}
+	e.At("wait.bad-time")
+	return ErrIllegalArgument
 }
 
 func (m *Monitor) wait(e *Env, deadline time.Time) (timedOut bool, err error) {
@@ -103,7 +127,14 @@ func (m *Monitor) wait(e *Env, deadline time.Time) (timedOut bool, err error) {
 	if deadline.IsZero() {
 		status = spec.StatusWaiting
 	}
-	// The status comes before any check, so a wait that is refused still flashes by.
+	if e.vm.checksOwner && !m.heldBy(e) {
+		e.At("wait.not-owner")
+		return false, ErrIllegalMonitorState
+	}
+	if e.vm.jamvm {
+		return m.waitOnJamVM(e, status, deadline)
+	}
+	// The status comes before the other checks, so a wait that they refuse still flashes by.
 	e.At("wait.set-status")
 	saved := e.block(status, spec.OSObjectWait)
 	if !m.heldBy(e) {
@@ -113,21 +144,25 @@ func (m *Monitor) wait(e *Env, deadline time.Time) (timedOut bool, err error) {
 		timedOut, err = m.sleep(e, deadline)
 	}
 	e.At("wait.restore-status")
-	e.show(saved)
+	e.unblock(saved)
 	return timedOut, err
+}
+
+// letGo joins the wait set and releases the monitor, however often it has been entered.
+func (m *Monitor) letGo(e *Env) (recursions int) {
+	e.At("wait.release")
+	e.joinWaitSet(&m.waiters)
+	recursions, m.recursions = m.recursions, 0
+	m.mutex.release()
+	return recursions
 }
 
 // sleep is the part of a wait that is spent without the monitor.
 func (m *Monitor) sleep(e *Env, deadline time.Time) (timedOut bool, err error) {
-	e.At("wait.release")
-	e.notified.Store(false)
-	m.waiters.add(e)
-	recursions := m.recursions
-	m.recursions = 0
-	m.mutex.release()
-
+	recursions := m.letGo(e)
 	choice := e.At("wait.park")
 	stopped := e.doze(choice, deadline, e.notified.Load)
+	e.awaitResume()
 	notified := !m.waiters.remove(e)
 	if stopped && !notified {
 		e.deliverStop()
@@ -169,7 +204,9 @@ func (m *Monitor) notifyAll(e *Env) {
 
 func (m *Monitor) notify(e *Env, step spec.StepName) (woke bool) {
 	return m.waiters.take(string(e.At(step)), func(waiter *Env) {
-		waiter.thread.setStatus(spec.StatusBlocked)
+		if !e.vm.jamvm {
+			waiter.thread.setStatus(spec.StatusBlocked)
+		}
 		waiter.notified.Store(true)
 		waiter.parker.unpark()
 	})

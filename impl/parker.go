@@ -104,6 +104,17 @@ func (q *queue) take(name string, tell func(*Env)) bool {
 	return true
 }
 
+// evict removes e, if it is there. It cannot learn of that until tell has returned.
+func (q *queue) evict(e *Env, tell func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	var found bool
+	if q.envs, found = without(q.envs, e); found {
+		tell()
+		q.size.Add(-1)
+	}
+}
+
 // await blocks e in the queue until the condition holds.
 func (q *queue) await(e *Env, condition func() bool) {
 	if !condition() {

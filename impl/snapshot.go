@@ -1,6 +1,7 @@
 package impl
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/threadlife/spec"
@@ -75,13 +76,15 @@ type VMSnapshot struct {
 	NonDaemons int
 	// ThreadsLock is the owner of Threads_lock, or nil.
 	ThreadsLock *Env
+	// Crash names the last race that would have crashed a real JamVM, and is none if there has been none.
+	Crash spec.Value
 }
 
 // Snapshot reads the VM's fields.
 func (vm *VM) Snapshot() VMSnapshot {
 	vm.list.mu.Lock()
 	defer vm.list.mu.Unlock()
-	return VMSnapshot{vm.list.nonDaemons, vm.threadsLock.owner.Load()}
+	return VMSnapshot{vm.list.nonDaemons, vm.threadsLock.owner.Load(), *cmp.Or(vm.crash.Load(), new(spec.None))}
 }
 
 // Owner is the thread that holds the monitor, or nil.

@@ -30,9 +30,17 @@ func (t *Thread) start(e *Env) error {
 	if err := t.joinGroup(e); err != nil {
 		return err
 	}
+	if err := e.meetStop("start.stop-early"); err != nil {
+		return err // the JDK has yet to enter the block that would undo the add
+	}
 	err := t.start0(e)
+	if err == nil {
+		err = e.meetStop("start.stop-late")
+	}
 	if err != nil {
 		t.startFailed(e)
+	} else {
+		e.pause()
 	}
 	return err
 }
@@ -53,9 +61,11 @@ func (t *Thread) joinGroup(e *Env) error {
 	if g == nil {
 		return fmt.Errorf("%w: %s has no group", ErrNullPointer, t.Name())
 	}
+	e.pause()
 	g.monitor.enter(e, "start.lock-group")
 	e.At("start.group-add")
 	g.add(t)
+	e.pause()
 	g.monitor.exit(e, "start.unlock-group")
 	return nil
 }

@@ -7,14 +7,18 @@ import (
 )
 
 // Poll is a safepoint poll, the only place at which [Thread.Suspend] and [Thread.Stop] take effect
-// on running code. It blocks while the caller is suspended, and returns [ErrThreadDeath] once it
+// on a thread's own code. It blocks while the caller is suspended, and returns [ErrThreadDeath] once it
 // has been stopped. Code that may be stopped or suspended polls in its loops and after its calls.
 func (e *Env) Poll() error {
 	if e.vm.jamvm {
-		e.freezeIfHalted()
+		e.contend()
 		return nil
 	}
-	running, err := e.honourRequests(e.At("poll.check") != spec.Late)
+	late := e.At("poll.check") == spec.Late
+	if late && e.stopDeferred && e.pendingStop.Load() && !e.suspended.Load() {
+		return nil
+	}
+	running, err := e.honourRequests(!late)
 	if !running {
 		e.At("poll.suspended")
 		e.until(forever, func() bool {
@@ -33,13 +37,39 @@ func (e *Env) honourRequests(queuedToo bool) (running bool, err error) {
 		e.transition(spec.VMBlocked)
 		return false, nil
 	case e.pendingStop.Swap(false):
-		err = ErrThreadDeath
+		e.stopDeferred, err = false, ErrThreadDeath
 	case queuedToo && e.stopQueued.Swap(false):
 		e.interrupted.Store(true)
 		err = ErrThreadDeath
 	}
 	e.transition(spec.VMInJava)
 	return true, err
+}
+
+func (e *Env) awaitResume() { e.until(forever, func() bool { return !e.suspended.Load() }) }
+
+// pause honours a suspend inside a call, where the thread may hold a monitor of the call's.
+func (e *Env) pause() {
+	if !e.vm.controls() {
+		return
+	}
+	if e.At("pause.check"); e.suspended.Load() {
+		defer e.transition(e.state())
+		e.transition(spec.VMBlocked)
+		e.At("pause.suspended")
+		e.awaitResume()
+	}
+}
+
+// meetStop throws ThreadDeath inside a call, if the hook chooses. The stop stays pending for the next poll.
+func (e *Env) meetStop(step spec.StepName) error {
+	if !e.vm.controls() || e.At(step) != spec.Stopped || !e.pendingStop.Load() && !e.stopQueued.Load() {
+		return nil
+	}
+	if e.stopDeferred = false; !e.pendingStop.Load() {
+		e.deliverStop()
+	}
+	return ErrThreadDeath
 }
 
 // deliverStop does the VM thread's work for a stop that was queued, as there is no VM thread here.
@@ -115,7 +145,7 @@ func (e *Env) awaitSafepoint(step spec.StepName, target *Env, request *atomic.Bo
 }
 
 // Suspend holds the thread at its next [Env.Poll] until [Thread.Resume]. It keeps its monitors and
-// its state. Suspend is unsupported in HotSpot 21 and absent from 25, and JamVM ignores it.
+// its state. Suspend is unsupported in HotSpot 21 and absent from 23, and JamVM ignores it.
 func (t *Thread) Suspend(e *Env) error {
 	e.checkCaller()
 	if t.vm.suspend != nil || t.vm.jamvm {
@@ -173,7 +203,7 @@ func (t *Thread) resume(e *Env) {
 }
 
 // CountStackFrames is 0 for a thread that is not alive, and fails for one that is not suspended.
-// Go's frames are not counted: any stack reads 1. It works only in HotSpot 8 and 11.
+// Go's frames are not counted: any stack reads 1. It works only in HotSpot 8 and 11, and in 11 on the caller too.
 func (t *Thread) CountStackFrames(e *Env) (frames int, err error) {
 	if t.vm.countFrames != nil || t.vm.jamvm {
 		e.At("countStackFrames.stub")
@@ -183,6 +213,8 @@ func (t *Thread) CountStackFrames(e *Env) (frames int, err error) {
 		choice := e.At("countStackFrames.count")
 		target.touch()
 		switch {
+		case target == e && e.vm.countsItself:
+			frames = 1
 		case !target.suspended.Load():
 			err = ErrIllegalThreadState
 		case choice != "no-frames" || target.state() == spec.VMBlocked:

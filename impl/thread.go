@@ -54,6 +54,8 @@ type Thread struct {
 	daemon, stillborn, interrupted atomic.Bool
 	// raw marks an object whose field initializers have not run.
 	raw atomic.Bool
+	// detached marks an adopted thread that has ended.
+	detached atomic.Bool
 }
 
 func (vm *VM) allocateThread(options ThreadOptions) *Thread {
@@ -80,6 +82,7 @@ func (e *Env) NewThread(options ThreadOptions, run Runnable) *Thread {
 		if g.unstarted++; e.vm.classpath {
 			g.add(t)
 		}
+		e.pause()
 		g.monitor.exit(e, "new.unlock-group")
 	}
 	e.At("new.inherit")
@@ -146,6 +149,8 @@ func (t *Thread) IsAlive(e *Env) bool {
 
 func (t *Thread) alive() bool {
 	switch {
+	case t.detached.Load():
+		return false
 	case t.vm.classpath:
 		return t.eetop.Load() != nil && t.group.Load() != nil
 	case t.vm.jamvm:

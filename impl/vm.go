@@ -30,8 +30,8 @@ type Options struct {
 // call into the VM but for names and snapshots.
 //
 // It returns the way to take the step, or "" to leave that to the VM: [spec.Fault] fails a
-// thread's creation or an attach, or wakes a wait for no reason; [spec.Timeout] ends a timed wait;
-// a thread's name picks the waiter to notify; and [spec.Late] and [spec.Stopped] say when a stop
+// thread's creation or an attach, wakes a wait for no reason, or makes a lock of the VM busy;
+// [spec.Timeout] ends a timed wait; a thread's name picks the waiter to notify or the next hook; and [spec.Late] and [spec.Stopped] say when a stop
 // arrives.
 type Hook func(Point) spec.Choice
 
@@ -55,7 +55,11 @@ type VM struct {
 
 	threadsLock, throttleLock, exitLock lock
 	list                                threadList
-	lastID, anonymous                   atomic.Int64
+	lastID, anonymous, osThreads        atomic.Int64
+	sleepers                            queue
+	// crash is what would have crashed a real JamVM, or nil.
+	crash    atomic.Pointer[spec.Value]
+	shutdown shutdown
 
 	// halted freezes each thread at its next point, and closed unwinds it from there.
 	halted, closed atomic.Bool
@@ -64,7 +68,6 @@ type VM struct {
 	mu    sync.Mutex
 	envs  []*Env // of the OS threads that are in the VM, or on their way in
 	empty sync.Cond
-	hooks []*Thread
 }
 
 // NewVM makes a VM that behaves as the named one does.

@@ -20,6 +20,8 @@ type History struct {
 	// Threads describes those that are not NEW, non-daemon platform threads of the group "group".
 	Threads map[string]ThreadInfo
 	Records []Record
+	// Carriers is the most virtual threads that can be mounted at once, or 0 for no limit.
+	Carriers int
 	// Warnings says what [ReadHistory] found that is likely to be a mistake.
 	Warnings []Warning
 }
@@ -30,7 +32,7 @@ type ThreadInfo struct {
 	Virtual bool `json:"virtual,omitempty"`
 	// Running marks a thread that was already running, outside every group, when the history began.
 	Running bool `json:"running,omitempty"`
-	// Hook marks a shutdown hook: the VM starts it during destroyJavaVM, and that start is not recorded.
+	// Hook marks a shutdown hook: the VM starts it when it exits, and that start is not recorded.
 	Hook bool `json:"hook,omitempty"`
 	// Group names the group whose activeCount counts the thread, if that is not "group".
 	Group string `json:"group,omitempty"`
@@ -67,11 +69,12 @@ func (r Record) String() string {
 }
 
 type headerLine struct {
-	Format  string                `json:"format"`
-	Version int                   `json:"version"`
-	VM      VM                    `json:"vm"`
-	Source  string                `json:"source"`
-	Threads map[string]ThreadInfo `json:"threads,omitempty"`
+	Format   string                `json:"format"`
+	Version  int                   `json:"version"`
+	VM       VM                    `json:"vm"`
+	Source   string                `json:"source"`
+	Threads  map[string]ThreadInfo `json:"threads,omitempty"`
+	Carriers int                   `json:"carriers,omitempty"`
 }
 
 type recordLine struct {
@@ -88,7 +91,7 @@ type recordLine struct {
 func (h *History) Write(w io.Writer) error {
 	buffered := bufio.NewWriter(w)
 	out := json.NewEncoder(buffered)
-	if err := out.Encode(headerLine{historyFormat, historyVersion, h.VM, h.Source, h.Threads}); err != nil {
+	if err := out.Encode(headerLine{historyFormat, historyVersion, h.VM, h.Source, h.Threads, h.Carriers}); err != nil {
 		return err
 	}
 	for _, r := range h.Records {

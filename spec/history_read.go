@@ -120,7 +120,7 @@ func (h *historyReader) readHeader(line []byte) error {
 	case header.Version != historyVersion:
 		return fmt.Errorf("the history has version %d, and this threadlife reads version %d", header.Version, historyVersion)
 	}
-	h.History, h.headerAt = &History{VM: header.VM, Source: header.Source, Threads: header.Threads}, h.line
+	h.History, h.headerAt = &History{VM: header.VM, Source: header.Source, Threads: header.Threads, Carriers: header.Carriers}, h.line
 	if !allKnown {
 		h.warnOfHeaderKeys(line)
 	}

@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	headerKeys = strings.Fields("format version vm source threads")
+	headerKeys = strings.Fields("format version vm source threads carriers")
 	threadKeys = strings.Fields("daemon virtual running hook group")
 	recordKeys = strings.Fields("actor op thread arg call return result")
 )
@@ -66,7 +66,7 @@ func (h *historyReader) warnOfGaps() {
 		switch r.Op {
 		case OpBody, OpStop, OpSuspend, OpIsAlive:
 			accounted[r.Thread] = true
-		case OpDestroyJavaVM:
+		case OpDestroyJavaVM, OpSystemExit, OpRuntimeHalt:
 			return
 		}
 	}

@@ -1,5 +1,7 @@
 package spec
 
+import "cmp"
+
 // Op names a call, in a scenario and in a history. It is the Java method's name where there is one.
 type Op string
 
@@ -44,6 +46,17 @@ const (
 	OpDestroyJavaVM Op = "destroyJavaVM"
 )
 
+// Calls on the runtime. The first two are System.exit and Runtime.halt, whose argument is the status.
+const (
+	OpSystemExit         Op = "systemExit"
+	OpRuntimeHalt        Op = "runtimeHalt"
+	OpAddShutdownHook    Op = "addShutdownHook"
+	OpRemoveShutdownHook Op = "removeShutdownHook"
+)
+
+// EndsVM reports whether the call is one of the three that make the VM exit.
+func (op Op) EndsVM() bool { return op == OpDestroyJavaVM || op == OpSystemExit || op == OpRuntimeHalt }
+
 // What a history records although no scenario calls it by name.
 const (
 	OpBody              Op = "body"
@@ -81,50 +94,58 @@ type signature struct {
 	subject  subject
 	argument argument
 	class    string
-	yields   Value // a sample of the type: True, a number, or "" for the rest
-	query    bool  // a claim may ask it
-	unspoken bool  // a scenario has no such call
+	method   string // the Java method's name, if that is not the op's
+	yields   Value  // a sample of the type: True, a number, or "" for the rest
+	query    bool   // a claim may ask it
+	unspoken bool   // a scenario has no such call
 }
 
 var signatures = map[Op]signature{
-	OpStart:             {},
-	OpRun:               {},
-	OpJoin:              {argument: optionalNumber},
-	OpIsAlive:           {yields: True, query: true},
-	OpGetState:          {query: true},
-	OpGetThreadGroup:    {query: true},
-	OpInterrupt:         {subject: aThreadOrActor},
-	OpIsInterrupted:     {subject: aThreadOrActor, yields: True, query: true},
-	OpStop:              {},
-	OpSuspend:           {},
-	OpResume:            {},
-	OpCountStackFrames:  {yields: "0"},
-	OpSetDaemon:         {argument: aBoolean},
-	OpIsDaemon:          {yields: True, query: true},
-	OpSetPriority:       {argument: aNumber},
-	OpGetPriority:       {yields: "0", query: true},
-	OpUnpark:            {subject: aThreadOrActor, class: "LockSupport"},
-	OpEnumerate:         {class: "group", yields: True, query: true},
-	OpGetAllStackTraces: {class: "Thread", yields: True, query: true},
-	OpWait:              {subject: aMonitor, argument: optionalNumber},
-	OpNotify:            {subject: aMonitor},
-	OpNotifyAll:         {subject: aMonitor},
-	OpHoldsLock:         {subject: aMonitor, class: "Thread", yields: True},
-	OpActiveCount:       {subject: theGroup, yields: "0", query: true},
-	OpInterrupted:       {subject: theCaller, class: "Thread", yields: True},
-	OpSleep:             {subject: theCaller, class: "Thread", argument: aNumber},
-	OpYield:             {subject: theCaller, class: "Thread"},
-	OpPark:              {subject: theCaller, class: "LockSupport"},
-	OpParkNanos:         {subject: theCaller, class: "LockSupport", argument: aNumber},
-	OpDestroyJavaVM:     {subject: theCaller},
-	OpNew:               {unspoken: true},
-	OpBody:              {unspoken: true},
-	OpAttach:            {unspoken: true},
-	OpDetach:            {unspoken: true},
-	OpMonitorEnter:      {subject: aMonitor, unspoken: true},
-	OpMonitorExit:       {subject: aMonitor, unspoken: true},
-	OpUncaughtException: {argument: aHandler, unspoken: true},
+	OpStart:              {},
+	OpRun:                {},
+	OpJoin:               {subject: aThreadOrActor, argument: optionalNumber},
+	OpIsAlive:            {subject: aThreadOrActor, yields: True, query: true},
+	OpGetState:           {query: true},
+	OpGetThreadGroup:     {query: true},
+	OpInterrupt:          {subject: aThreadOrActor},
+	OpIsInterrupted:      {subject: aThreadOrActor, yields: True, query: true},
+	OpStop:               {},
+	OpSuspend:            {},
+	OpResume:             {},
+	OpCountStackFrames:   {yields: "0"},
+	OpSetDaemon:          {argument: aBoolean},
+	OpIsDaemon:           {yields: True, query: true},
+	OpSetPriority:        {argument: aNumber},
+	OpGetPriority:        {yields: "0", query: true},
+	OpUnpark:             {subject: aThreadOrActor, class: "LockSupport"},
+	OpEnumerate:          {class: "group", yields: True, query: true},
+	OpGetAllStackTraces:  {class: "Thread", yields: True, query: true},
+	OpWait:               {subject: aMonitor, argument: optionalNumber},
+	OpNotify:             {subject: aMonitor},
+	OpNotifyAll:          {subject: aMonitor},
+	OpHoldsLock:          {subject: aMonitor, class: "Thread", yields: True},
+	OpActiveCount:        {subject: theGroup, yields: "0", query: true},
+	OpInterrupted:        {subject: theCaller, class: "Thread", yields: True},
+	OpSleep:              {subject: theCaller, class: "Thread", argument: aNumber},
+	OpYield:              {subject: theCaller, class: "Thread"},
+	OpPark:               {subject: theCaller, class: "LockSupport"},
+	OpParkNanos:          {subject: theCaller, class: "LockSupport", argument: aNumber},
+	OpDestroyJavaVM:      {subject: theCaller},
+	OpSystemExit:         {subject: theCaller, class: "System", method: "exit", argument: aNumber},
+	OpRuntimeHalt:        {subject: theCaller, class: "Runtime", method: "halt", argument: aNumber},
+	OpAddShutdownHook:    {class: "Runtime"},
+	OpRemoveShutdownHook: {class: "Runtime", yields: True},
+	OpNew:                {unspoken: true},
+	OpBody:               {unspoken: true},
+	OpAttach:             {unspoken: true},
+	OpDetach:             {unspoken: true},
+	OpMonitorEnter:       {subject: aMonitor, unspoken: true},
+	OpMonitorExit:        {subject: aMonitor, unspoken: true},
+	OpUncaughtException:  {argument: aHandler, unspoken: true},
 }
+
+// renamed has the calls whose op is not the method's name, which leaves exit and halt free for protocols.
+var renamed = map[string]Op{"System.exit": OpSystemExit, "Runtime.exit": OpSystemExit, "Runtime.halt": OpRuntimeHalt}
 
 // spoken returns the signature of one of Java's calls that a scenario can make.
 func spoken(op Op) (signature, bool) {
@@ -186,7 +207,7 @@ func (c Call) String() string {
 	case c.Op == OpNew:
 		return "new " + c.Target
 	case sig.class != "":
-		return sig.class + "." + string(c.Op) + "(" + c.Target + string(c.Arg) + ")"
+		return sig.class + "." + cmp.Or(sig.method, string(c.Op)) + "(" + c.Target + string(c.Arg) + ")"
 	case c.Target == "":
 		return string(c.Op) + "(" + string(c.Arg) + ")"
 	default:

@@ -8,12 +8,15 @@ import (
 // Outcome is how one run ended: a value for each of [Scenario.Observables], in that order.
 type Outcome []Value
 
+// ExitStatus names the status with which the VM exited. It is none until then.
+const ExitStatus = "vm.exitStatus"
+
 // Key is equal for equal outcomes.
 func (o Outcome) Key() string { return commaList(o) }
 
 // Observables lists what an [Outcome] holds: the registers, the variables, and then the queries
 // and fields that the claims ask of final states. Nothing can be asked of a VM that has exited,
-// so a scenario with destroyJavaVM has only registers and variables.
+// so a scenario that may end the VM has only registers, variables and, if it gives one, [ExitStatus].
 func (s *Scenario) Observables() []*Expr {
 	var all []*Expr
 	for _, name := range s.Registers {
@@ -22,7 +25,10 @@ func (s *Scenario) Observables() []*Expr {
 	for _, v := range s.Variables {
 		all = append(all, &Expr{Op: Name, Name: v.Name})
 	}
-	if s.Calls(OpDestroyJavaVM) {
+	if s.Calls(OpSystemExit, OpRuntimeHalt) {
+		all = append(all, &Expr{Op: Name, Name: ExitStatus})
+	}
+	if s.MayExit() {
 		return all
 	}
 	for _, c := range s.Claims {

@@ -29,6 +29,7 @@ func (v Vocabulary) ParseScenario(file string, r io.Reader) (s *Scenario, err er
 	}
 	defer lex.Catch(&err)
 	p := &scenarioParser{parser: newParser(file, source), declared: map[string]bool{}}
+	p.Elide("Runtime", ".", "getRuntime", "(", ")")
 	heading := slices.DeleteFunc(p.Comments, func(c lex.Token) bool { return c.At.Offset > p.Peek().At.Offset })
 	p.Scenario = &Scenario{
 		Name:        strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)),
@@ -84,6 +85,8 @@ func (p *scenarioParser) declaration() {
 		p.variable()
 	case "lock":
 		p.Locks = append(p.Locks, p.newName())
+	case "carriers":
+		p.carriers(t)
 	case "fault":
 		p.fault()
 	case "handler":
@@ -94,7 +97,7 @@ func (p *scenarioParser) declaration() {
 		if p.object(t) {
 			return
 		}
-		keywords := strings.Fields("vms thread virtual attached actor daemon hook service handler var lock fault " +
+		keywords := strings.Fields("vms thread virtual attached actor daemon hook service handler var lock carriers fault " +
 			"possible never always reachable invariant violates")
 		keywords = append(keywords, slices.Sorted(maps.Keys(p.Vocabulary.Records))...)
 		lex.Fail(t.At, "%s begins no declaration or claim (expected one of %s)%s", t, commaList(keywords), Suggest(t.Text, keywords))
@@ -106,7 +109,7 @@ func (p *scenarioParser) vmList() (vms []VM) {
 		p.SkipLines()
 		t := p.Hyphenated("a VM")
 		vm := VM(t.Text)
-		if known := append(VMs(), p.Vocabulary.VMs...); !slices.Contains(known, vm) {
+		if known := append(VMs(), p.Vocabulary.VMs...); !vm.BuiltIn() && !slices.Contains(known, vm) {
 			lex.Fail(t.At, "%w", unknownVM(vm, known, "; --vm loads the file of any other"))
 		}
 		if !slices.Contains(vms, vm) {
@@ -175,8 +178,16 @@ func (p *scenarioParser) variable() {
 	p.Variables = append(p.Variables, v)
 }
 
+func (p *scenarioParser) carriers(keyword lex.Token) {
+	n, _ := p.Operand().Value.Int()
+	if n < 1 || n > maxThreads || p.Carriers > 0 {
+		lex.Fail(keyword.At, "carriers stands once, with a number from 1 to %d", maxThreads)
+	}
+	p.Carriers = n
+}
+
 func (p *scenarioParser) fault() {
-	kind, name := p.Word("create, attach or spurious"), p.Word("a thread")
+	kind, name := p.Word("create, attach, spurious or contend"), p.Word("a thread")
 	p.afterDeclarations = append(p.afterDeclarations, func() {
 		t := p.Thread(name.Text)
 		switch {
@@ -188,9 +199,11 @@ func (p *scenarioParser) fault() {
 			t.AttachFault = true
 		case kind.Text == "spurious":
 			t.SpuriousFault = true
+		case kind.Text == "contend" && t.Kind != Actor:
+			t.ContendFault = true
 		default:
 			lex.Fail(kind.At, "%s cannot have the fault %s: create is for a thread, attach for an attached thread, "+
-				"and spurious for any thread or actor", name, kind)
+				"contend for either, and spurious for any thread or actor", name, kind)
 		}
 	})
 }

@@ -60,6 +60,9 @@ func (p *scenarioParser) resolveClaim(at lex.Position, c Claim, whole *Expr) {
 			if sig, known := spoken(e.Call.Op); known && !sig.query {
 				lex.Fail(at, "a claim may only ask, and %s is no query", e)
 			}
+			if e.Call.Op == OpIsAlive && p.Thread(e.Call.Target).Kind == Actor {
+				lex.Fail(at, "a claim cannot ask whether an actor is alive; ask in a block, and keep the result")
+			}
 		case Name:
 			p.resolveClaimName(c, e)
 		}
@@ -91,7 +94,7 @@ func (p *scenarioParser) resolveClaimName(c Claim, e *Expr) {
 		p.failUnknown(e)
 	case dotted && owner != "vm" && Value(owner) != Group && (p.Thread(owner) == nil || p.Thread(owner).Kind == Actor):
 		lex.Fail(at, "%q is not a declared thread%s", owner, p.suggest(owner))
-	case dotted && field != "runs" && c.OnFinalStates() && p.Vocabulary.VMs == nil:
+	case dotted && field != "runs" && e.Name != ExitStatus && c.OnFinalStates() && p.Vocabulary.VMs == nil:
 		lex.Fail(at, "%s is one of the VM's own fields, which only reachable and invariant may name", e.Name)
 	}
 }

@@ -27,6 +27,8 @@ func (p *scenarioParser) resolve(file string) {
 	}
 	for _, s := range splitters {
 		*s.block = s.split(*s.block)
+	}
+	for _, s := range splitters {
 		s.checkPlacement()
 	}
 	for _, check := range p.afterBlocks {
@@ -42,6 +44,9 @@ func (p *scenarioParser) call(e *Expr, own []Signature) Call {
 		receiver, method = "", receiver
 	}
 	c := Call{Op: Op(method), Target: receiver}
+	if op, isRenamed := renamed[e.Name]; isRenamed {
+		c.Op, receiver = op, signatures[op].class
+	}
 	sig, known := spoken(c.Op)
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
@@ -75,7 +80,7 @@ func (p *scenarioParser) checkSubject(at lex.Position, c Call, want subject) {
 	isThread, isGroup := t != nil && t.Kind != Actor, Value(c.Target) == Group
 	switch {
 	case want == aThread && t != nil && !isThread:
-		lex.Fail(at, "%s is an actor, which takes only interrupt, isInterrupted and unpark; declare it as a thread", c.Target)
+		lex.Fail(at, "%s is an actor, which takes only join, isAlive, interrupt, isInterrupted and unpark; declare it as a thread", c.Target)
 	case (want == aThread || want == aThreadOrActor) && t == nil:
 		lex.Fail(at, "%s needs a declared thread, and %q is not one%s", c.Op, c.Target, p.suggest(c.Target))
 	case want == aMonitor && !isThread && !isGroup && !slices.Contains(p.Locks, c.Target):
@@ -84,6 +89,10 @@ func (p *scenarioParser) checkSubject(at lex.Position, c Call, want subject) {
 		lex.Fail(at, "%s is a call on group", c.Op)
 	case c.Op == OpStart && t.Hook:
 		lex.Fail(at, "%s is a shutdown hook, which only the VM starts", c.Target)
+	case c.Op == OpAddShutdownHook || c.Op == OpRemoveShutdownHook:
+		t.Added = true
+	case (c.Op == OpJoin || c.Op == OpIsAlive) && !isThread:
+		t.Joined = true
 	}
 }
 

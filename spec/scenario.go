@@ -22,6 +22,8 @@ type Scenario struct {
 	// GroupHandler and DefaultHandler are nil unless declared.
 	GroupHandler, DefaultHandler *Block
 	Claims                       []Claim
+	// Carriers is the most virtual threads that can be mounted at once, or 0 for no limit.
+	Carriers int
 	// Vocabulary is what the scenario was parsed with.
 	Vocabulary Vocabulary
 }
@@ -51,7 +53,11 @@ type Thread struct {
 	// Deferred marks a thread that a new statement constructs.
 	Deferred bool
 	// The faults that may each happen once.
-	CreateFault, AttachFault, SpuriousFault bool
+	CreateFault, AttachFault, SpuriousFault, ContendFault bool
+	// Added marks a thread that some block adds or removes as a shutdown hook.
+	Added bool
+	// Joined marks an actor that is joined, or asked whether it is alive. Only such an actor is seen to end.
+	Joined bool
 
 	Body Block
 	// Handler is the thread's own handler of uncaught exceptions, or nil.
@@ -60,6 +66,11 @@ type Thread struct {
 
 // Hidden reports whether others must wait before they can call the thread.
 func (t *Thread) Hidden() bool { return t.Kind == Attached || t.Deferred }
+
+// Destroys reports whether the block ends in destroyJavaVM.
+func (t *Thread) Destroys() bool {
+	return len(t.Body) > 0 && t.Body[len(t.Body)-1].Call.Op == OpDestroyJavaVM
+}
 
 // Variable is a volatile boolean or a volatile integer from 0 to 255.
 type Variable struct {
@@ -189,3 +200,6 @@ func (s *Scenario) Calls(ops ...Op) (found bool) {
 	s.Walk(func(st *Statement) { found = found || st.Kind == Invoke && slices.Contains(ops, st.Call.Op) })
 	return found
 }
+
+// MayExit reports whether any block makes a call that ends the VM.
+func (s *Scenario) MayExit() bool { return s.Calls(OpDestroyJavaVM, OpSystemExit, OpRuntimeHalt) }

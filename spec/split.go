@@ -3,7 +3,6 @@ package spec
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/threadlife/internal/lex"
 )
@@ -211,7 +210,8 @@ func (s *splitter) emit(out *Block, st Statement) *Expr {
 	return &Expr{Op: Name, Name: st.Dest}
 }
 
-// checkPlacement holds new and destroyJavaVM to places where they run at most once.
+// checkPlacement holds new and destroyJavaVM to places where they run at most once, and checks the
+// calls that depend on them.
 func (s *splitter) checkPlacement() {
 	owner := slices.IndexFunc(s.Threads, func(t *Thread) bool { return &t.Body == s.block })
 	s.block.Walk(func(st *Statement) {
@@ -228,11 +228,13 @@ func (s *splitter) checkPlacement() {
 				lex.Fail(s.at, "destroyJavaVM() ends the run: it stands once, alone, as the last statement of an actor")
 			}
 			s.destroyed = true
+		case OpSystemExit, OpRuntimeHalt:
+			if status, _ := st.Call.Arg.Int(); status < 0 || status > 255 || st.Dest != "" {
+				lex.Fail(s.at, "%s takes a status from 0 to 255, and never returns, so it has no result", st.Call)
+			}
 		case OpInterrupt:
 			// The JVM joins its hooks on a new thread, which the actor's name does not reach.
-			last := len(t.Body) - 1
-			destroys := last >= 0 && strings.HasPrefix(t.Body[last].Text, string(OpDestroyJavaVM)+"(")
-			if destroys && slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Hook }) {
+			if t.Destroys() && slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Hook || t.Added }) {
 				lex.Fail(s.at, "%s runs the shutdown hooks, and cannot be interrupted", t.Name)
 			}
 		case OpNew:

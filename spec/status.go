@@ -1,6 +1,9 @@
 package spec
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // ThreadStatus is the threadStatus field of a Thread object, with HotSpot's numbers.
 type ThreadStatus int32
@@ -93,3 +96,7 @@ var nativeStates = func() []Value {
 	}
 	return all
 }()
+
+// virtualStates are the values that only the state field of a virtual thread has.
+var virtualStates = strings.Fields(`STARTED RUNNING PARKING PINNED TIMED_PARKING TIMED_PARKED TIMED_PINNED UNPARKED
+	YIELDING YIELDED BLOCKING UNBLOCKED WAIT TIMED_WAIT`)

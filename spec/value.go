@@ -39,6 +39,7 @@ const (
 const (
 	IllegalArgument      Value = "IllegalArgumentException"
 	IllegalMonitorState  Value = "IllegalMonitorStateException"
+	IllegalState         Value = "IllegalStateException"
 	IllegalThreadState   Value = "IllegalThreadStateException"
 	Interrupted          Value = "InterruptedException"
 	NoSuchMethod         Value = "NoSuchMethodError"

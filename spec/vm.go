@@ -21,14 +21,20 @@ const (
 	JamVMOpenJDK   VM = "jamvm-openjdk"
 )
 
-// VMs lists the built-in VMs, oldest HotSpot first.
+// VMs lists the built-in VMs, oldest HotSpot first. It leaves out hotspot22 and hotspot23.
 func VMs() []VM { return append(hotSpots(), JamVMClasspath, JamVMOpenJDK) }
 
 func hotSpots() []VM { return []VM{HotSpot8, HotSpot11, HotSpot17, HotSpot21, HotSpot25} }
 
+// between has the models of two short-lived releases, which are built in but searched only when named.
+var between = []VM{"hotspot22", "hotspot23"}
+
+// BuiltIn reports whether threadlife has a protocol of that name.
+func (vm VM) BuiltIn() bool { return slices.Contains(VMs(), vm) || slices.Contains(between, vm) }
+
 // ParseVM returns the built-in VM of that name.
 func ParseVM(name string) (VM, error) {
-	if !slices.Contains(VMs(), VM(name)) {
+	if !VM(name).BuiltIn() {
 		return "", unknownVM(VM(name), VMs(), "")
 	}
 	return VM(name), nil

@@ -63,7 +63,8 @@ func (p *scenarioParser) objectNamed(name string) *Object {
 
 // isValue reports whether a word is a constant. The scenario's own names hide a protocol's symbols.
 func (p *scenarioParser) isValue(word string) bool {
-	return Value(word).Known() || slices.Contains(p.Vocabulary.Symbols, Value(word)) && !p.declared[word] && !slices.Contains(p.Registers, word)
+	symbol := slices.Contains(p.Vocabulary.Symbols, Value(word)) || slices.Contains(virtualStates, word)
+	return Value(word).Known() || symbol && !p.declared[word] && !slices.Contains(p.Registers, word)
 }
 
 // isReference reports whether a word names an object that a protocol's own call could take or yield.

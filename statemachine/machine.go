@@ -51,7 +51,7 @@ type Move struct {
 	Breaks []spec.InvariantName
 	// Err is set if the scenario's arithmetic leaves 0 to 255. The move then breaks [ValueRange].
 	Err error
-	// Acquires says that the move takes a lock.
+	// Acquires says that the move takes a lock, or its turn in a queue.
 	Acquires bool
 	// Returns lists the scenario's calls that the move completes.
 	Returns []Return
@@ -106,7 +106,7 @@ func (m *Machine) Moves(s State) (moves []Move) {
 func turnOf(t *flat.Transition) Turn { return Turn{t.From.Process.Name, t.From.Line.Name, t.Choice} }
 
 func (m *Machine) move(t *flat.Transition, s State) Move {
-	move := Move{Turn: turnOf(t), Next: m.flat.Next(t, s), Breaks: m.flat.Broken(t.Checks, s), Acquires: t.Acquires != nil}
+	move := Move{Turn: turnOf(t), Next: m.flat.Next(t, s), Breaks: m.flat.Broken(t.Checks, s), Acquires: t.InTurn()}
 	if st := t.From.Line.Source; slices.Contains(move.Breaks, ValueRange) {
 		move.Err = fmt.Errorf("%s: a value leaves 0 to 255 in %q", m.flat.Program.Place(st), st.Text)
 	}

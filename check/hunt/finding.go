@@ -116,7 +116,7 @@ func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
 	}
 	var vms []spec.VM
 	for _, p := range protocols {
-		if slices.Contains(spec.VMs(), p.Name()) {
+		if p.Name().BuiltIn() {
 			vms = append(vms, p.Name())
 		} else {
 			fmt.Fprintf(&text, "// It needs --vm with the file of the protocol %s.\n", p.Name())

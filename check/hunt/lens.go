@@ -92,7 +92,7 @@ func knownCauses(p *sm.Protocol, scenarios []*spec.Scenario, lenses ...*lens) ma
 		if s.Vocabulary.VMs == nil {
 			vm = cmp.Or(p.Like(), vm) // the scenario was not written for the patch, but for its VM
 		}
-		if slices.Contains(spec.VMs(), vm) && !slices.Contains(s.VMs, vm) {
+		if vm.BuiltIn() && !slices.Contains(s.VMs, vm) {
 			continue
 		}
 		for _, c := range s.ClaimsOn(vm) {

@@ -50,9 +50,12 @@ func (j *JDK) buildHarness(ctx context.Context) (string, error) {
 	})
 }
 
-// compile returns the folder with the class Generated.
+// className is that of a scenario's class, unless it is one of a batch.
+const className = "Generated"
+
+// compile returns the folder with a scenario's class.
 func (j *JDK) compile(ctx context.Context, source string) (string, error) {
-	sources := map[string]string{"Generated.java": source}
+	sources := map[string]string{className + ".java": source}
 	return cached(j.harness, sources, func(dir string) error { return j.javac(ctx, dir, sources) })
 }
 

@@ -31,15 +31,22 @@ func cached(key string, sources map[string]string, build func(dir string) error)
 		return "", err
 	}
 	defer os.RemoveAll(draft) //nolint:errcheck // a draft left behind is never used
-	for name, text := range sources {
-		if err := os.WriteFile(filepath.Join(draft, name), []byte(text), 0o600); err != nil {
-			return "", err
-		}
+	if err := writeAll(draft, sources); err != nil {
+		return "", err
 	}
 	if err := build(draft); err != nil {
 		return "", err
 	}
 	return dir, publish(draft, dir)
+}
+
+func writeAll(dir string, files map[string]string) error {
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // publish moves a draft into place, unless another builder has been quicker.

@@ -61,6 +61,8 @@ func (r *run) event(line string) (whole bool, err error) {
 		r.returned(int64(number(0)), int64(number(1)), spec.Value(words[2]), words[3])
 	case is("set", 2):
 		r.values[words[0]] = spec.Value(words[1])
+	case is("failed", 0):
+		return false, fmt.Errorf("%w: %s", ErrCrashed, rest)
 	case is("spoilt", 0):
 		r.spoilt = true
 	case is("broken", 1):
@@ -149,17 +151,20 @@ func (r *run) finish() {
 	}
 }
 
-// exited ends the trial of a VM that has exited, which is when DestroyJavaVM returns.
-func (r *run) exited() {
+// exited ends the trial of a VM that has exited, which is when the call that ended it returns.
+func (r *run) exited(status int) {
 	var last int64
 	for _, record := range r.History.Records {
 		if last = max(last, record.Call); record.Return != spec.Pending {
 			last = max(last, record.Return)
 		}
 	}
-	for i := range r.History.Records {
-		if record := &r.History.Records[i]; record.Op == spec.OpDestroyJavaVM {
-			record.Return, record.Result = last+1, spec.OK
+	// If several calls have that status, a halt promises least, and an exit less than destroyJavaVM.
+	for _, op := range []spec.Op{spec.OpRuntimeHalt, spec.OpSystemExit, spec.OpDestroyJavaVM} {
+		ended := func(c spec.Record) bool { return c.Op == op && c.Return == spec.Pending && endsWith(op, c.Arg, status) }
+		if i := slices.IndexFunc(r.History.Records, ended); i >= 0 {
+			r.History.Records[i].Return, r.History.Records[i].Result = last+1, spec.OK
+			break
 		}
 	}
 	r.Outcome = spec.Outcome{}
@@ -167,6 +172,8 @@ func (r *run) exited() {
 		initial := spec.None
 		if v := r.code.Variable(e.Name); v != nil {
 			initial = v.Initial
+		} else if e.Name == spec.ExitStatus {
+			initial = spec.Int(status)
 		}
 		r.Outcome = append(r.Outcome, cmp.Or(r.values[r.code.java[e.Name]], initial))
 	}

@@ -56,12 +56,8 @@ func has(s *spec.Scenario, kind spec.Kind) bool {
 	return slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return t.Kind == kind })
 }
 
-func destroys(t *spec.Thread) bool {
-	return len(t.Body) > 0 && t.Body[len(t.Body)-1].Call.Op == spec.OpDestroyJavaVM
-}
-
 func (g *generator) daemonDestroys() bool {
-	return slices.ContainsFunc(g.Threads, func(t *spec.Thread) bool { return t.Daemon && destroys(t) })
+	return slices.ContainsFunc(g.Threads, func(t *spec.Thread) bool { return t.Daemon && t.Destroys() })
 }
 
 func (g *generator) header(vm spec.VM, native bool) {
@@ -82,10 +78,13 @@ func (g *generator) header(vm spec.VM, native bool) {
 	if slices.ContainsFunc(g.Threads, func(t *spec.Thread) bool { return t.CreateFault }) {
 		flags = "-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED "
 	}
+	if has(g.Scenario, spec.Virtual) {
+		flags += strings.Join(schedulerOptions(g.Scenario), " ") + " "
+	}
 	g.line(`//     "$JAVA_HOME/bin/java" %s-cp . Repro`, flags)
 	g.line("//")
 	if g.exits {
-		g.line("// The scenario ends the VM, so this is one trial. It prints each assignment; the last ones are the outcome.")
+		g.line("// The scenario may end the VM, so this is one trial. It prints each assignment; the last ones are the outcome.")
 	} else {
 		g.line("// It runs trials for 10 seconds, or as many as its argument says, and counts their outcomes.")
 		g.line("// It exits with 1 if a trial hangs or refutes a claim. A narrow window needs two idle cores.")

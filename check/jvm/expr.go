@@ -91,6 +91,9 @@ func (g *generator) name(name string) term {
 	if spec.IsTemporary(name) {
 		return term{code: name, is: object}
 	}
+	if name == spec.ExitStatus { // the VM is still there to be asked
+		return literal(spec.None)
+	}
 	if thread, isCount := strings.CutSuffix(name, ".runs"); isCount {
 		if g.Thread(thread).Hidden() {
 			return term{code: g.java[thread] + ".runs", is: integer}
@@ -120,42 +123,46 @@ type spelling struct {
 }
 
 var spellings = map[spec.Op]spelling{
-	spec.OpStart:             {code: "{T}.start()"},
-	spec.OpRun:               {code: "{T}.run()"},
-	spec.OpJoin:              {code: "{T}.join({A})"},
-	spec.OpIsAlive:           {"{T}.isAlive()", true, true},
-	spec.OpGetState:          {"{T}.getState().name()", true, true},
-	spec.OpGetThreadGroup:    {"nameOf({T}.getThreadGroup())", true, true},
-	spec.OpInterrupt:         {code: "{T}.interrupt()"},
-	spec.OpIsInterrupted:     {"{T}.isInterrupted()", true, true},
-	spec.OpStop:              {code: `legacy({T}, "stop")`},
-	spec.OpSuspend:           {code: `legacy({T}, "suspend")`},
-	spec.OpResume:            {code: `legacy({T}, "resume")`},
-	spec.OpCountStackFrames:  {`legacy({T}, "countStackFrames")`, true, true},
-	spec.OpSetDaemon:         {code: "{T}.setDaemon({A})"},
-	spec.OpIsDaemon:          {"{T}.isDaemon()", true, true},
-	spec.OpSetPriority:       {code: "{T}.setPriority({A})"},
-	spec.OpGetPriority:       {"{T}.getPriority()", true, true},
-	spec.OpUnpark:            {code: "LockSupport.unpark({T})"},
-	spec.OpEnumerate:         {"enumerated({T})", true, true},
-	spec.OpGetAllStackTraces: {"Thread.getAllStackTraces().containsKey({T})", true, true},
-	spec.OpNew:               {code: "{T}.construct()"},
-	spec.OpWait:              {code: "{T}.wait({A})"},
-	spec.OpNotify:            {code: "{T}.notify()"},
-	spec.OpNotifyAll:         {code: "{T}.notifyAll()"},
-	spec.OpHoldsLock:         {"Thread.holdsLock({T})", true, true},
-	spec.OpActiveCount:       {"group.activeCount()", true, true},
-	spec.OpInterrupted:       {code: "Thread.interrupted()", yields: true},
-	spec.OpSleep:             {code: "Thread.sleep({A})"},
-	spec.OpYield:             {code: "Thread.yield()", query: true},
-	spec.OpPark:              {code: "LockSupport.park()"},
-	spec.OpParkNanos:         {code: "LockSupport.parkNanos({A})"},
+	spec.OpStart:              {code: "{T}.start()"},
+	spec.OpRun:                {code: "{T}.run()"},
+	spec.OpJoin:               {code: "{T}.join({A})"},
+	spec.OpIsAlive:            {"{T}.isAlive()", true, true},
+	spec.OpGetState:           {"{T}.getState().name()", true, true},
+	spec.OpGetThreadGroup:     {"nameOf({T}.getThreadGroup())", true, true},
+	spec.OpInterrupt:          {code: "{T}.interrupt()"},
+	spec.OpIsInterrupted:      {"{T}.isInterrupted()", true, true},
+	spec.OpStop:               {code: `legacy({T}, "stop")`},
+	spec.OpSuspend:            {code: `legacy({T}, "suspend")`},
+	spec.OpResume:             {code: `legacy({T}, "resume")`},
+	spec.OpCountStackFrames:   {`legacy({T}, "countStackFrames")`, true, true},
+	spec.OpSetDaemon:          {code: "{T}.setDaemon({A})"},
+	spec.OpIsDaemon:           {"{T}.isDaemon()", true, true},
+	spec.OpSetPriority:        {code: "{T}.setPriority({A})"},
+	spec.OpGetPriority:        {"{T}.getPriority()", true, true},
+	spec.OpUnpark:             {code: "LockSupport.unpark({T})"},
+	spec.OpEnumerate:          {"enumerated({T})", true, true},
+	spec.OpGetAllStackTraces:  {"Thread.getAllStackTraces().containsKey({T})", true, true},
+	spec.OpNew:                {code: "{T}.construct()"},
+	spec.OpWait:               {code: "{T}.wait({A})"},
+	spec.OpNotify:             {code: "{T}.notify()"},
+	spec.OpNotifyAll:          {code: "{T}.notifyAll()"},
+	spec.OpHoldsLock:          {"Thread.holdsLock({T})", true, true},
+	spec.OpActiveCount:        {"group.activeCount()", true, true},
+	spec.OpInterrupted:        {code: "Thread.interrupted()", yields: true},
+	spec.OpSleep:              {code: "Thread.sleep({A})"},
+	spec.OpYield:              {code: "Thread.yield()", query: true},
+	spec.OpPark:               {code: "LockSupport.park()"},
+	spec.OpParkNanos:          {code: "LockSupport.parkNanos({A})"},
+	spec.OpSystemExit:         {code: "System.exit({A})"},
+	spec.OpRuntimeHalt:        {code: "Runtime.getRuntime().halt({A})"},
+	spec.OpAddShutdownHook:    {code: "Runtime.getRuntime().addShutdownHook({T})"},
+	spec.OpRemoveShutdownHook: {code: "Runtime.getRuntime().removeShutdownHook({T})", yields: true},
 }
 
 func spell(c spec.Call, target string) string {
 	arg := string(c.Arg)
 	switch n, _ := c.Arg.Int(); {
-	case n <= 0 || c.Op == spec.OpSetPriority:
+	case n <= 0 || c.Op == spec.OpSetPriority || c.Op.EndsVM():
 	case c.Op == spec.OpParkNanos:
 		arg = "nanos(" + arg + ")"
 	default:

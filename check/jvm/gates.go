@@ -73,14 +73,21 @@ var stepGates = map[spec.StepName]stepGate{
 
 // gateOf is empty for a step that cannot be held.
 func (j *JDK) gateOf(step spec.StepName) string {
+	gate := stepGates[step].any + stepGates[step].noBooks
 	if j.keepsBooks() {
-		return stepGates[step].any + stepGates[step].books
+		gate = stepGates[step].any + stepGates[step].books
 	}
-	return stepGates[step].any + stepGates[step].noBooks
+	if j.jamVM && strings.Contains(gate, ":") {
+		return ""
+	}
+	return gate
 }
 
-// libraryGates lists the gates for the agent.
+// libraryGates lists the gates for the agent. JamVM takes no agent.
 func (j *JDK) libraryGates(s *spec.Scenario) []string {
+	if j.jamVM {
+		return nil
+	}
 	gates := []string{constructor + ":entry"} // where the harness meets an attaching thread
 	for step := range stepGates {
 		gate := j.gateOf(step)

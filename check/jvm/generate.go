@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,12 +10,14 @@ import (
 	"example.com/threadlife/spec"
 )
 
-// generator writes a scenario as the Java class Generated. A traced class records its calls and
+// generator writes a scenario as a Java class. A traced class records its calls and
 // passes a gate before each step; a plain one only varies its timing.
 type generator struct {
 	*spec.Scenario
 	traced, exits bool
-	java          map[string]string
+	// release is that of the JDK, or 0 for a class that any JDK must be able to compile.
+	release int
+	java    map[string]string
 
 	// gates names the gate of each statement that has one, and exitGates that at the end of each synchronized block.
 	gates, exitGates map[*spec.Statement]string
@@ -27,7 +30,7 @@ type generator struct {
 
 func newGenerator(s *spec.Scenario) *generator {
 	return &generator{
-		Scenario: s, exits: s.Calls(spec.OpDestroyJavaVM), java: identifiers(s),
+		Scenario: s, exits: s.MayExit(), java: identifiers(s),
 		gates: map[*spec.Statement]string{}, exitGates: map[*spec.Statement]string{}, calls: map[string]spec.Call{},
 	}
 }
@@ -48,6 +51,9 @@ func (g *generator) line(format string, args ...any) {
 
 // members writes the fields and methods of the class.
 func (g *generator) members() {
+	if g.exits {
+		g.line("{ exits = true; }")
+	}
 	for _, t := range g.Threads {
 		g.declare(t)
 	}
@@ -88,7 +94,7 @@ func (g *generator) declare(t *spec.Thread) {
 		"DAEMON": t.Daemon, "HOOK": t.Hook, "SERVICE": t.Service, "DEFERRED": t.Deferred, "VIA_JVMTI": t.ViaJVMTI,
 		"SPURIOUS_FAULT": t.SpuriousFault, "ATTACH_FAULT": t.AttachFault && g.traced,
 		"WATCHED":     t.SpuriousFault && g.makes(spec.Call{Op: spec.OpGetState, Target: t.Name}),
-		"DESTROYS_VM": destroys(t),
+		"DESTROYS_VM": t.Destroys(), "JOINED": t.Joined,
 	} {
 		if has {
 			traits = append(traits, "Role."+trait)
@@ -187,7 +193,7 @@ func (g *generator) pace(st *spec.Statement) {
 
 func (g *generator) assign(dest string, value term) {
 	if g.exits && g.Variable(dest) != nil {
-		g.line("beginWrite(); %s endWrite();", g.assignment(dest, value))
+		g.line("beginWrite(); try { %s } finally { endWrite(); }", g.assignment(dest, value))
 	} else {
 		g.line("%s", g.assignment(dest, value))
 	}
@@ -212,6 +218,9 @@ func (g *generator) invoke(st *spec.Statement) {
 		defer g.line("}")
 		target += ".thread"
 	}
+	if c.Op == spec.OpDestroyJavaVM {
+		g.line("destroyJavaVM(); // main() returns once this actor ends, and the launcher calls DestroyJavaVM.")
+	}
 	switch {
 	case g.traced && spellings[c.Op].query:
 		g.line(`$call = query("%s");`, g.gate(g.gates, st, c))
@@ -221,7 +230,6 @@ func (g *generator) invoke(st *spec.Statement) {
 		g.line("jitter();")
 	}
 	if c.Op == spec.OpDestroyJavaVM {
-		g.line("// main() returns once this actor ends, and the launcher calls DestroyJavaVM.")
 		return
 	}
 	attempt, result, thrown := "", g.faulty(c, target), "thrown($e)"
@@ -254,7 +262,20 @@ func (g *generator) faulty(c spec.Call, target string) string {
 	case spurious && c.Op == spec.OpPark:
 		return "spuriousPermit(); " + spell(c, target)
 	}
-	return spell(c, target)
+	return cmp.Or(g.oldControl(c, target), spell(c, target))
+}
+
+// oldControl spells stop and its kin without reflection, if the release is known. A stop() that strikes
+// while reflection initializes one of its classes breaks that class for good.
+func (g *generator) oldControl(c spec.Call, target string) string {
+	removedIn, isOld := map[spec.Op]int{spec.OpStop: 26, spec.OpSuspend: 23, spec.OpResume: 23, spec.OpCountStackFrames: 22}[c.Op]
+	switch {
+	case !isOld || g.release == 0 || g.release >= removedIn:
+		return ""
+	case c.Op == spec.OpCountStackFrames:
+		return "Math.min(" + target + ".countStackFrames(), 1)"
+	}
+	return target + "." + string(c.Op) + "()"
 }
 
 func (g *generator) synchronized(st *spec.Statement) {
@@ -282,11 +303,11 @@ func (g *generator) synchronized(st *spec.Statement) {
 }
 
 // trace writes the class that Runner runs.
-func (g *generator) trace() string {
-	g.traced = true
+func (g *generator) trace(class string, release int) string {
+	g.traced, g.release = true, release
 	g.line("import java.util.concurrent.locks.LockSupport;")
 	g.line("")
-	g.line("final class Generated extends Traced {")
+	g.line("final class %s extends Traced {", class)
 	g.members()
 	g.line("}")
 	return g.String()

@@ -14,7 +14,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 
+	"example.com/threadlife/check/trial"
 	"example.com/threadlife/spec"
 )
 
@@ -24,6 +26,7 @@ type JDK struct {
 	release int
 	// build is the VM's name and version.
 	build string
+	jamVM bool
 	// harness is the folder with the harness's classes, library and agent.
 	harness string
 }
@@ -34,10 +37,15 @@ type Options struct {
 	VM spec.VM
 	// Unsafe allows runs in which the JVM may touch freed memory, and crash.
 	Unsafe bool
+	// Model, if set, is the one that the trials will be held to. It spares a search.
+	Model *trial.Model
 }
 
 // ErrUnsafe is the cause of the error for a run that needs [Options.Unsafe].
 var ErrUnsafe = errors.New("it could crash the JVM, and runs only on request")
+
+// ErrCrashed is the cause of the error for a JVM that ended in a way that the scenario does not ask for.
+var ErrCrashed = errors.New("the JVM crashed or failed")
 
 // ErrUnsupported is the cause of the error for a scenario that the JDK is too old for.
 var ErrUnsupported = errors.New("virtual threads need JDK 21 or later")
@@ -79,6 +87,7 @@ func (j *JDK) identify(ctx context.Context) error {
 		return ""
 	}
 	j.release, _ = strconv.Atoi(property(`java\.specification\.version = (?:1\.)?(\d+)`))
+	j.jamVM = strings.HasPrefix(property(`java\.vm\.name = (.*)`), "JamVM")
 	j.build = property(`java\.vm\.name = (.*)`) + " " + property(`java\.runtime\.version = (.*)`)
 	if j.release < 8 {
 		return fmt.Errorf("%s does not report Java 8 or later; %s", j.tool("java"), install)
@@ -102,17 +111,36 @@ func (j *JDK) String() string { return j.build }
 // with the same changes to Thread.
 func (j *JDK) VM() spec.VM {
 	switch {
+	case j.jamVM: // Java 8 means OpenJDK's class library
+		return spec.JamVMOpenJDK
 	case j.release < 10: // Thread-SMR
 		return spec.HotSpot8
 	case j.release < 14: // the interrupt flag moves
 		return spec.HotSpot11
 	case j.release < 19: // groups lose their lists
 		return spec.HotSpot17
-	case j.release < 23: // suspend and resume go
+	case j.release < 22:
 		return spec.HotSpot21
+	case j.release < 24: // the old controls go, one by one, before virtual threads leave their carriers in synchronized
+		return spec.VM("hotspot" + strconv.Itoa(j.release))
 	}
 	return spec.HotSpot25
 }
 
 // keepsBooks reports whether a ThreadGroup lists its own members.
 func (j *JDK) keepsBooks() bool { return j.VM().Release() < 21 }
+
+// Warnings says what the harness cannot do for a scenario on this JVM.
+func (j *JDK) Warnings(s *spec.Scenario) (all []spec.Warning) {
+	for _, t := range s.Threads {
+		warn := func(cannot bool, format string) {
+			if cannot && j.jamVM {
+				all = append(all, spec.Warning{Kind: "harness-limit", Line: t.Line, Text: fmt.Sprintf(format, t.Name)})
+			}
+		}
+		warn(t.CreateFault, "JamVM ignores a thread's stack size, so the harness cannot make the start of %s fail. Only runs without that fault were tried.")
+		warn(t.AttachFault, "JamVM takes no agent, so the harness cannot make the attach of %s fail. Only runs without that fault were tried.")
+		warn(t.ViaJVMTI, "JamVM has no JVMTI, so the others look for %s on the VM's list of threads, and meet it in mid-attach only by chance.")
+	}
+	return all
+}

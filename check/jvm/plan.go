@@ -266,7 +266,7 @@ func (p *planner) place(at point, thread int) string {
 		return "ended"
 	case s.gate != "" && !now.Idle:
 		return "held"
-	case now.Step == "wait.park" || now.Step == "park.wait" || now.Step == "sleep.park" || now.Step == "virtual-join.await":
+	case slices.Contains([]spec.StepName{"wait.park", "park.wait", "sleep.park", "virtual-park.wait-pinned"}, now.Step):
 		return "blocked"
 	}
 	return "-"

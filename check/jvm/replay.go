@@ -86,12 +86,12 @@ func (j *JDK) force(ctx context.Context, s *schedule.Schedule, options Options) 
 	for _, move := range moves {
 		t := s.Scenario.Thread(move.Actor)
 		dangles := move.Step == "attach.construct" && move.Choice == spec.Fault && followsEetop(s.Scenario, t)
-		if !options.Unsafe && (dangles || slices.Contains(move.Breaks, spec.NoUseAfterFree)) {
-			return nil, fmt.Errorf("the schedule may touch a freed thread: %w", ErrUnsafe)
+		if !options.Unsafe && (dangles || slices.ContainsFunc(move.Breaks, crashes)) {
+			return nil, fmt.Errorf("the schedule may touch a thread that is freed or not yet there: %w", ErrUnsafe)
 		}
 	}
-	l, err := j.prepare(ctx, s.Scenario, options)
-	if err != nil {
+	l := j.newLaunch(s.Scenario, options, className)
+	if l.classes, err = j.compile(ctx, l.source); err != nil {
 		return nil, err
 	}
 	f.planner = newPlanner(l, m, moves)
@@ -163,6 +163,7 @@ func (f *forcing) explain() {
 		"steps that commute changed places, so that threads wait where they can be held")
 	note(slices.ContainsFunc(slices.Concat(f.steps...), func(s *step) bool { return s.gate == lateAttachGate }),
 		"the attaching thread was held at its constructor's return, the last Java that it runs while NEW")
+	note(f.jamVM, "JamVM takes no agent, so threads were held only in the scenario's own code")
 	note(f.races, "a thread had to be caught inside the VM, where nothing can hold it")
 	note(f.holds[len(f.holds)-1].race && f.diverges == "",
 		"the schedule ends inside the VM, so its last state was passed through and not seen")

@@ -136,7 +136,7 @@ func TestPlan(t *testing.T) {
 	s.Steps = steer(t, s, "t attach.mark-attached", "a getState.read", "t exit.free")
 	m, moves, err := s.Follow()
 	l := &launch{JDK: &JDK{release: 8}, code: newGenerator(s.Scenario)}
-	l.code.trace()
+	l.code.trace(className, 0)
 	p := newPlanner(l, must(m, err), moves)
 	races := func() bool { return slices.ContainsFunc(p.holds(), func(h hold) bool { return h.race }) }
 	before := races()

@@ -7,23 +7,30 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/check/trial"
-	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
 )
 
 // Trials runs a scenario again and again, with varied timing. It ends only when the consumer stops,
 // ctx is done or it has yielded an error, and then no process is left. A JVM that crashes gives an error.
 //
-// Unless the options say Unsafe, a scenario that uses freed memory in the JDK's model gives
+// Unless the options say Unsafe, a scenario that crashes the VM in the JDK's model gives
 // [ErrUnsafe], and an attach is not made to fail if the scenario could then touch the freed thread.
 func (j *JDK) Trials(ctx context.Context, s *spec.Scenario, options Options) iter.Seq2[trial.Trial, error] {
+	return trials(ctx, func() (*launch, error) {
+		l, err := j.free(ctx, s, options, className)
+		if err == nil {
+			l.classes, err = j.compile(ctx, l.source)
+		}
+		return l, err
+	})
+}
+
+func trials(ctx context.Context, prepare func() (*launch, error)) iter.Seq2[trial.Trial, error] {
 	return func(yield func(trial.Trial, error) bool) {
-		l, err := j.free(ctx, s, options)
+		l, err := prepare()
 		if err != nil {
 			if ctx.Err() == nil {
 				yield(trial.Trial{}, err)
@@ -51,29 +58,45 @@ const (
 // forecastStates bounds the search that tells whether a scenario is unsafe or may hang.
 const forecastStates = 1 << 20
 
-// free prepares trials that no plan steers.
-func (j *JDK) free(ctx context.Context, s *spec.Scenario, options Options) (*launch, error) {
+// free prepares trials that no plan steers. It leaves the class to be compiled.
+func (j *JDK) free(ctx context.Context, s *spec.Scenario, options Options, class string) (_ *launch, err error) {
 	if err := j.supports(s); err != nil {
 		return nil, err
 	}
-	m, err := budget.Await(ctx, func() (*sm.Machine, error) { return vms.Compile(withoutFatalFaults(s, options), j.VM()) })
-	if err != nil {
-		return nil, err
+	safe, own := withoutFatalFaults(s, options), options.Model
+	if own == nil || safe != s || own.Machine.Protocol().Name() != j.VM() {
+		p, _ := vms.Protocol(j.VM()) // it is built in
+		if own, err = trial.Expect(ctx, p, safe, search.Options{MaxStates: forecastStates}); err != nil {
+			return nil, err
+		}
 	}
-	hangs := hang.NewSet(m)
-	forecast := search.Explore(ctx, m, search.Options{MaxStates: forecastStates, OnHang: hangs.Add})
-	if forecast.Err != nil {
-		return nil, forecast.Err
+	if name := j.hazard(own); name != "" && !options.Unsafe {
+		return nil, fmt.Errorf("%s may break %s on %s: %w", s.Name, name, j.VM(), ErrUnsafe)
 	}
-	unknown := forecast.Stopped != "" && j.VM() == spec.HotSpot8 && s.Calls(spec.OpSuspend)
-	if !options.Unsafe && (unknown || forecast.Violation(spec.NoUseAfterFree) != nil) {
-		return nil, fmt.Errorf("%s may break %s on %s: %w", s.Name, spec.NoUseAfterFree, j.VM(), ErrUnsafe)
-	}
-	l, err := j.prepare(ctx, m.Scenario(), options)
-	if l.hangs = hangs; slices.ContainsFunc(s.Threads, needsAgent) {
+	l := j.newLaunch(safe, options, class)
+	if l.model = cmp.Or(options.Model, own); slices.ContainsFunc(s.Threads, needsAgent) {
 		l.gates = j.libraryGates(s)
 	}
-	return l, err
+	return l, nil
+}
+
+// crashes reports whether to break an invariant may crash a real VM.
+func crashes(name spec.InvariantName) bool {
+	return slices.Contains([]spec.InvariantName{spec.NoUseAfterFree, "no-early-signal", "no-stale-signal", "no-null-entry"}, name)
+}
+
+// hazard is an invariant of that kind which the scenario breaks, or may break where the search did not get to.
+func (j *JDK) hazard(m *trial.Model) spec.InvariantName {
+	s := m.Machine.Scenario()
+	switch i := slices.IndexFunc(m.Violations, func(v search.Violation) bool { return crashes(v.Name) }); {
+	case i >= 0:
+		return m.Violations[i].Name
+	case m.Stopped != "" && j.VM() == spec.HotSpot8 && s.Calls(spec.OpSuspend):
+		return spec.NoUseAfterFree
+	case m.Stopped != "" && j.jamVM && s.Calls(spec.OpInterrupt):
+		return "no-early-signal"
+	}
+	return ""
 }
 
 func (j *JDK) supports(s *spec.Scenario) error {
@@ -83,17 +106,17 @@ func (j *JDK) supports(s *spec.Scenario) error {
 	return nil
 }
 
-func (j *JDK) prepare(ctx context.Context, s *spec.Scenario, options Options) (_ *launch, err error) {
-	l := &launch{JDK: j, code: newGenerator(s), vm: cmp.Or(options.VM, j.VM()), patience: patience}
-	l.classes, err = j.compile(ctx, l.code.trace())
-	return l, err
+func (j *JDK) newLaunch(s *spec.Scenario, options Options, class string) *launch {
+	l := &launch{JDK: j, code: newGenerator(s), class: class, vm: cmp.Or(options.VM, j.VM()), patience: patience}
+	l.source = l.code.trace(class, j.release)
+	return l
 }
 
 func needsAgent(t *spec.Thread) bool {
 	return t.Kind == spec.Attached || t.Kind == spec.Virtual && t.CreateFault
 }
 
-// withoutFatalFaults leaves out the faults that only an unsafe run injects.
+// withoutFatalFaults leaves out the faults that only an unsafe run injects. It returns s itself if it has none.
 func withoutFatalFaults(s *spec.Scenario, options Options) *spec.Scenario {
 	safe := *s
 	safe.Threads = slices.Clone(s.Threads)
@@ -102,6 +125,9 @@ func withoutFatalFaults(s *spec.Scenario, options Options) *spec.Scenario {
 			sound := *t
 			sound.AttachFault, safe.Threads[i] = false, &sound
 		}
+	}
+	if slices.Equal(safe.Threads, s.Threads) {
+		return s
 	}
 	return &safe
 }

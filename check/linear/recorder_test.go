@@ -1,6 +1,7 @@
 package linear_test
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/threadlife/check/trial"
@@ -17,6 +18,8 @@ type recorder struct {
 	clock int64
 	// open has the index of each thread's unfinished records: "" for its call, or body, attach and so on.
 	open map[unfinished]int
+	// detached has the actors whose end has been recorded.
+	detached map[string]bool
 }
 
 type unfinished struct {
@@ -27,7 +30,7 @@ type unfinished struct {
 // walk records a run, with pick choosing each move. It returns nil for a run that breaks an
 // invariant on the way or goes on too long.
 func walk(m *sm.Machine, pick func([]sm.Move) sm.Move) (*spec.History, sm.State) {
-	r := &recorder{History: trial.Header(m.Scenario(), m.Protocol().Name()), m: m, state: m.Initial(), open: map[unfinished]int{}}
+	r := &recorder{History: trial.Header(m.Scenario(), m.Protocol().Name()), m: m, state: m.Initial(), open: map[unfinished]int{}, detached: map[string]bool{}}
 	for range 2000 {
 		if m.Fate(r.state) != sm.Running {
 			r.finish()
@@ -74,6 +77,11 @@ func (r *recorder) beginCall(actor string) {
 func (r *recorder) take(move sm.Move) {
 	a, from := move.Actor, r.state
 	attached := r.m.Scenario().Thread(a).Kind == spec.Attached
+	if t := r.m.Scenario().Thread(a); t.Joined && !r.detached[a] && (move.Step == "detach.lock" || move.Step == "destroy.lock-threads") {
+		r.detached[a] = true
+		r.begin(a, spec.OpDetach, spec.Call{Op: spec.OpDetach})
+		r.end(a, spec.OpDetach, spec.OK)
+	}
 	r.beginCall(a)
 	switch {
 	case move.Step == "attach.allocate":
@@ -110,7 +118,7 @@ func (r *recorder) take(move sm.Move) {
 // leaving reports whether a thread is in the VM's own code, after its block or a handler.
 func (r *recorder) leaving(actor string) bool {
 	at := r.m.Position(r.state, actor)
-	return at.Call.Op == "" && (at.Operation == "exit" || at.Operation == "uncaught" || at.Operation == "afterDone")
+	return at.Statement == nil && slices.Contains([]string{"exit", "uncaught", "afterDone", "unmount"}, at.Operation)
 }
 
 func (r *recorder) throw(actor string) {

@@ -42,6 +42,7 @@ func (d *driver) look(ctx context.Context) (view, error) {
 	v := view{
 		{"group", "unstarted"}:   spec.Int(books.Unstarted),
 		{"vm", "nonDaemonCount"}: spec.Int(shared.NonDaemons),
+		{"vm", "crash"}:          shared.Crash,
 		{"vm", d.threadsLock()}:  holder(shared.ThreadsLock),
 	}
 	for _, name := range d.scenario.Registers {

@@ -31,6 +31,8 @@ func Trials(w io.Writer, runtime string, t *trial.Table) {
 			verdict = "FORBIDDEN but seen"
 		case row.Model == spec.Incomplete:
 			verdict = "undecided: the model's side is not known"
+		case row.Needs != "":
+			verdict = "needs " + string(row.Needs)
 		case row.Count == 0:
 			verdict, unseen = "allowed but not seen", unseen+1
 		}
@@ -48,6 +50,9 @@ func Trials(w io.Writer, runtime string, t *trial.Table) {
 		fmt.Fprintf(w, ", of which %s illegal", comma(t.Illegal))
 	}
 	fmt.Fprintf(w, "; %s not judged.\n", comma(t.Trials-t.Judged))
+	if n := t.Excused(); n > 0 {
+		fmt.Fprintf(w, "%s of the trials needed a fault that the scenario does not declare, and that a JVM may always have.\n", comma(n))
+	}
 	if t.Illegal > 0 && t.Known != "" {
 		fmt.Fprintf(w, "That is no failure, as the scenario says that it violates %s.\n", t.Known)
 	}

@@ -56,6 +56,10 @@ func newImplRuntime(p Program, vm spec.VM, mutations []spec.Mutation, hook impl.
 	if p.DefaultHandler != nil {
 		options.DefaultHandler = r.handler(p.DefaultHandler)
 	}
+	locksGroup := false
+	p.Scenario.Walk(func(st *spec.Statement) {
+		locksGroup = locksGroup || st.Kind == spec.Synchronized && st.Call.Target == string(spec.Group)
+	})
 	options.Hook = func(at impl.Point) spec.Choice {
 		t := r.threads[at.Env.Name()]
 		if t == nil {
@@ -63,6 +67,10 @@ func newImplRuntime(p Program, vm spec.VM, mutations []spec.Mutation, hook impl.
 		}
 		if t.Kind == spec.Attached {
 			r.expose(t, at)
+		}
+		// On JamVM the model leaves that lock out, unless the scenario's own code can hold it.
+		if at.Step == "attach.lock-unstarted" && vm.Release() == 0 && !locksGroup {
+			return "omitted"
 		}
 		return hook(at)
 	}
@@ -160,6 +168,8 @@ func (r *implRuntime) Live() (live []Live) {
 	}
 	return live
 }
+
+func (r *implRuntime) Exits() {}
 
 func (r *implRuntime) Close() { r.vm.Close() }
 

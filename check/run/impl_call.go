@@ -72,6 +72,14 @@ func (c implCaller) Call(call spec.Call) spec.Value {
 		e.ParkFor(timeout)
 	case spec.OpDestroyJavaVM:
 		e.DestroyJavaVM()
+	case spec.OpSystemExit:
+		err = e.Exit(number)
+	case spec.OpRuntimeHalt:
+		e.Halt(number)
+	case spec.OpAddShutdownHook:
+		err = e.AddShutdownHook(t)
+	case spec.OpDetach:
+		e.Detach()
 	default:
 		return c.ask(call.Op, t, m)
 	}
@@ -105,6 +113,9 @@ func (c implCaller) ask(op spec.Op, t *impl.Thread, m *impl.Monitor) spec.Value 
 	case spec.OpCountStackFrames:
 		frames, err := t.CountStackFrames(e)
 		return unlessThrown(spec.Int(frames), err)
+	case spec.OpRemoveShutdownHook:
+		removed, err := e.RemoveShutdownHook(t)
+		return unlessThrown(spec.Bool(removed), err)
 	case spec.OpHoldsLock:
 		return spec.Bool(e.HoldsLock(m))
 	case spec.OpActiveCount:

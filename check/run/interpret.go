@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 
@@ -99,10 +100,15 @@ func (f *frame) lap() {
 		f.changesSeen = changes
 	}
 	if f.stopping.Load() {
-		f.role.held.Store(true)
-		<-f.closing
-		f.caller.Poll()
+		f.hold()
 	}
+}
+
+// hold keeps the thread here until the runtime is closed, which then unwinds it.
+func (f *frame) hold() {
+	f.role.held.Store(true)
+	<-f.closing
+	f.caller.Poll()
 }
 
 func (f *frame) synchronized(st *spec.Statement) spec.Value {
@@ -123,8 +129,8 @@ func (f *frame) invoke(st *spec.Statement) spec.Value {
 	if st.Dest == "" {
 		return spec.OK
 	}
-	// A stop that lands during the call ends the block before the register is assigned.
-	if f.polls && !spec.IsTemporary(st.Dest) {
+	// A stop that lands during the call, or the end of the VM, comes before the register is assigned.
+	if (f.polls || f.exits) && !spec.IsTemporary(st.Dest) {
 		if thrown := f.poll(); thrown != spec.OK {
 			return thrown
 		}
@@ -159,7 +165,9 @@ func (f *frame) find(c spec.Call) bool {
 }
 
 func (f *frame) call(c spec.Call) spec.Value {
-	f.role.calling.Store(c)
+	if f.role.calling.Store(c); c.Op == spec.OpDestroyJavaVM {
+		f.detach(f.role.Daemon || f.history.VM.Release() != 0) // JamVM never lets its main thread go
+	}
 	f.role.runsDirectly.Store(c.Op == spec.OpRun)
 	end := f.record(f.role.Name, c)
 	result := f.caller.Call(c)
@@ -176,10 +184,24 @@ func (f *frame) call(c spec.Call) spec.Value {
 		end(result)
 		put(&f.answers, c, result)
 	}
-	if c.Op == spec.OpDestroyJavaVM {
-		f.exited.Store(true)
+	if c.Op.EndsVM() && result == spec.OK {
+		f.values[spec.ExitStatus].CompareAndSwap(spec.None, cmp.Or(c.Arg, spec.Int(0)))
+		if f.exited.Store(true); c.Op != spec.OpDestroyJavaVM {
+			f.hold()
+		}
 	}
 	return result
+}
+
+// detach records that the code of an actor which others join is over, and may let it end.
+func (f *frame) detach(ends bool) {
+	if !f.role.Joined {
+		return
+	}
+	c := spec.Call{Op: spec.OpDetach}
+	if f.record(f.role.Name, c)(spec.OK); ends {
+		f.caller.Call(c)
+	}
 }
 
 func (f *frame) changesNothing(c spec.Call, result spec.Value) bool {

@@ -15,8 +15,9 @@ import (
 type play struct {
 	scenario *spec.Scenario
 	runtime  Runtime
-	// polls says that the scenario stops or suspends threads.
+	// polls says that the scenario stops or suspends threads, or has one meet a lock of JamVM's.
 	polls  bool
+	exits  bool
 	roles  map[string]*role
 	values map[string]*atomic.Value
 
@@ -93,7 +94,8 @@ func (r *role) reachable() bool { return !r.Hidden() || r.exposure.Load() == exp
 // begin makes a runtime, and sets the scenario's actors and attached threads going.
 func begin(s *spec.Scenario, vm spec.VM, factory Factory) (_ *play, err error) {
 	p := &play{
-		scenario: s, polls: s.Calls(spec.OpStop, spec.OpSuspend), history: trial.Header(s, vm),
+		scenario: s, exits: s.MayExit(), history: trial.Header(s, vm),
+		polls: s.Calls(spec.OpStop, spec.OpSuspend) || vm.Release() == 0 && slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return t.ContendFault }),
 		roles: map[string]*role{}, values: map[string]*atomic.Value{},
 		closing: make(chan struct{}), gate: make(chan struct{}), nudge: make(chan struct{}, 1),
 	}
@@ -107,8 +109,14 @@ func begin(s *spec.Scenario, vm spec.VM, factory Factory) (_ *play, err error) {
 	for _, v := range s.Variables {
 		declare(v.Name, v.Initial)
 	}
+	declare(spec.ExitStatus, spec.None)
 	if p.runtime, err = factory(p.program()); err != nil {
 		return nil, err
+	}
+	needsExiter := s.Calls(spec.OpSystemExit, spec.OpRuntimeHalt) || slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return t.Added || t.Joined })
+	if _, exits := p.runtime.(Exiter); needsExiter && !exits {
+		p.runtime.Close()
+		return nil, unsupported(s.Name + " needs a runtime that is a run.Exiter")
 	}
 	p.close = sync.OnceFunc(func() {
 		p.stopping.Store(true)
@@ -186,6 +194,7 @@ func (p *play) body(r *role) Code {
 			<-p.gate
 			thrown = f.interpret(r.Body)
 			if !p.exited.Load() {
+				f.detach(true)
 				step(c, "actor.end")
 			}
 		case spec.Attached:

@@ -48,6 +48,15 @@ type Runtime interface {
 	Close()
 }
 
+// Exiter is a [Runtime] whose callers also have systemExit, runtimeHalt, addShutdownHook and
+// removeShutdownHook, and detach, which ends an actor for those who join it. A call that ends the VM
+// yields ok to the one caller that did so. Any other runtime is given no scenario that needs these.
+type Exiter interface {
+	Runtime
+	// Exits only marks the type.
+	Exits()
+}
+
 // Live is a running thread.
 type Live struct {
 	Name string

@@ -61,7 +61,10 @@ func (s *shaker) choose(at impl.Point) spec.Choice {
 	case "attach.construct":
 		t := s.scenario.Thread(at.Env.Name())
 		return cmp.Or(s.inject(t.AttachFault, fault{t.Name, "attach"}), s.maybe(spec.Stopped))
-	case "attach.check-stop":
+	case "contention.meet":
+		t := s.scenario.Thread(at.Env.Name())
+		return s.inject(t.ContendFault, fault{t.Name, "contend"})
+	case "attach.check-stop", "start.stop-early", "start.stop-late":
 		return s.maybe(spec.Stopped)
 	case "stop.send", "poll.check":
 		return s.maybe(spec.Late)
@@ -72,7 +75,7 @@ func (s *shaker) choose(at impl.Point) spec.Choice {
 		}
 		t := s.scenario.Thread(at.Env.Name())
 		return s.inject(t.SpuriousFault && at.Step != "sleep.park", fault{t.Name, "spurious"})
-	case "notify.wake", "notifyAll.wake":
+	case "notify.wake", "notifyAll.wake", "hooks.next", "hooks.next-join":
 		return spec.Choice(s.scenario.Threads[rand.N(len(s.scenario.Threads))].Name)
 	}
 	return ""
@@ -97,10 +100,10 @@ func (s *shaker) inject(declared bool, f fault) spec.Choice {
 	return spec.Fault
 }
 
-// woken lists the threads that have had their spurious wake-up.
-func (s *shaker) woken() (threads []string) {
+// had lists the threads that have had their fault of a kind.
+func (s *shaker) had(kind string) (threads []string) {
 	for _, t := range s.scenario.Threads {
-		if _, spent := s.spent.Load(fault{t.Name, "spurious"}); spent {
+		if _, spent := s.spent.Load(fault{t.Name, kind}); spent {
 			threads = append(threads, t.Name)
 		}
 	}

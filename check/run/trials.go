@@ -54,7 +54,7 @@ func (p *play) finish(ctx context.Context) (t trial.Trial, err error) {
 		p.observe(func(Caller) {})
 	}
 	if r, shaken := p.runtime.(shakenRuntime); shaken {
-		t.Woken = r.woken()
+		t.Woken, t.Contended = r.had("spurious"), r.had("contend")
 	}
 	t.History = p.recorded()
 	return t, nil

@@ -65,7 +65,7 @@ func Of(results ...*search.Result) *Schedule {
 // On is the same run, of a machine's scenario on its protocol.
 func (s Schedule) On(m *sm.Machine) *Schedule {
 	p := m.Protocol()
-	if s.Scenario, s.VM, s.Mutations = m.Scenario(), p.Name(), p.Mutations(); !slices.Contains(spec.VMs(), s.VM) {
+	if s.Scenario, s.VM, s.Mutations = m.Scenario(), p.Name(), p.Mutations(); !s.VM.BuiltIn() {
 		s.Protocol = p.Unmutated()
 	}
 	return &s

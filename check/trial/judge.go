@@ -8,12 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/threadlife/check/internal/hang"
 	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/search"
-	"example.com/threadlife/internal/budget"
 	"example.com/threadlife/spec"
-	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
 )
 
@@ -27,6 +24,12 @@ type Options struct {
 	Record func(*spec.History)
 	// MaxMemory is the budget of the model's search, as in [search.Options].
 	MaxMemory uint64
+	// Excuses is for a real JVM. It lets an [Excuse] explain what the model forbids.
+	Excuses bool
+	// FailFast ends the run at the first trial that fails.
+	FailFast bool
+	// MaxHangs, if set, ends the run in good order after so many trials have hung.
+	MaxHangs int
 }
 
 // Table is the trials of one scenario, beside what the model says of them.
@@ -62,23 +65,29 @@ type Row struct {
 	// Model is Pass if the model allows it, and Fail if the model forbids it. It is Incomplete
 	// if the search did not find it but left paths unfinished.
 	Model spec.Verdict
+	// Needs is set if the model allows it only with a fault that the scenario does not declare.
+	Needs Excuse
 }
 
 // Judge takes trials and holds them to the unmutated model of a VM, and to its contract.
 // It stops at a forbidden hang, since each one is slow to detect.
 func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[Trial, error], options Options) (*Table, error) {
-	m, err := budget.Await(ctx, func() (*sm.Machine, error) { return vms.Compile(s, vm) })
-	if err != nil && ctx.Err() != nil {
+	p, err := vms.Protocol(vm)
+	if err != nil {
+		return nil, err
+	}
+	m, err := Expect(ctx, p, s, search.Options{MaxMemory: options.MaxMemory})
+	if m == nil && ctx.Err() != nil {
 		return &Table{Scenario: s, VM: vm, Verdict: spec.Incomplete}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	hangs := hang.NewSet(m)
-	model := search.Explore(ctx, m, search.Options{MaxMemory: options.MaxMemory, OnHang: hangs.Add})
-	if model.Err != nil {
-		return nil, model.Err
-	}
-	j := newJudge(model, hangs)
+	return m.Judge(ctx, trials, options)
+}
+
+// Judge is the function [Judge], for a model that has been searched already.
+func (m *Model) Judge(ctx context.Context, trials iter.Seq2[Trial, error], options Options) (*Table, error) {
+	j, hangs := newJudge(m, options), 0
 	var began time.Time
 	for trial, err := range trials {
 		if j.Trials == 0 { // building and starting the runtime is no part of the trials
@@ -94,9 +103,11 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 			options.Record(trial.History)
 		}
 		row := j.take(ctx, trial)
-		j.Elapsed = time.Since(began)
+		if j.Elapsed = time.Since(began); row.Hang != "" {
+			hangs++
+		}
 		if j.Trials == cmp.Or(options.Trials, 1000) || row.Hang != "" && row.Model == spec.Fail ||
-			options.Patience > 0 && j.Elapsed > options.Patience {
+			options.FailFast && j.Verdict == spec.Fail || options.MaxHangs > 0 && hangs == options.MaxHangs || options.Patience > 0 && j.Elapsed > options.Patience {
 			return j.table(), nil
 		}
 	}
@@ -107,16 +118,21 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 type judge struct {
 	Table
 	// rows has the outcomes and the hangs, by their keys.
-	rows       map[string]*Row
-	modelHangs *hang.Set
+	rows  map[string]*Row
+	model *Model
+	// faulty has the model with each excuse, once it has been needed. It is nil if none is accepted.
+	faulty map[Excuse]*Model
 	// unfound is the model's verdict on whatever its search did not find.
 	unfound     spec.Verdict
 	observables []string
 	fired       map[fault]bool
 }
 
-func newJudge(model *search.Result, hangs *hang.Set) *judge {
-	j := &judge{rows: map[string]*Row{}, modelHangs: hangs, unfound: spec.Fail, fired: map[fault]bool{}}
+func newJudge(model *Model, options Options) *judge {
+	j := &judge{rows: map[string]*Row{}, model: model, unfound: spec.Fail, fired: map[fault]bool{}}
+	if options.Excuses {
+		j.faulty = map[Excuse]*Model{}
+	}
 	j.Scenario, j.VM, j.Verdict = model.Machine.Scenario(), model.Machine.Protocol().Name(), spec.Pass
 	if model.Partial {
 		j.unfound = spec.Incomplete
@@ -138,7 +154,7 @@ func newJudge(model *search.Result, hangs *hang.Set) *judge {
 func (j *judge) take(ctx context.Context, trial Trial) *Row {
 	j.Trials++
 	j.noteFaults(trial)
-	row := j.rowOf(trial)
+	row := j.rowOf(ctx, trial)
 	row.Count++
 	verdict := row.Model
 	if trial.History != nil {
@@ -159,7 +175,7 @@ func (j *judge) take(ctx context.Context, trial Trial) *Row {
 	return row
 }
 
-func (j *judge) rowOf(trial Trial) *Row {
+func (j *judge) rowOf(ctx context.Context, trial Trial) *Row {
 	key, fresh := trial.Outcome.Key(), Row{Outcome: trial.Outcome, Model: j.unfound}
 	if trial.Hang != "" {
 		key, fresh = fmt.Sprint(trial.Stuck), Row{Hang: trial.Hang, Model: j.unfound}
@@ -168,11 +184,16 @@ func (j *judge) rowOf(trial Trial) *Row {
 		return j.rows[key]
 	}
 	switch {
-	case trial.Hang == "" || j.modelHangs.Empty():
+	case trial.Hang == "" || !j.model.MayHang():
 	case trial.Stuck == nil:
 		fresh.Model = spec.Incomplete
-	case j.modelHangs.Allows(trial.Stuck):
+	case j.model.Hangs(trial.Stuck):
 		fresh.Model = spec.Pass
+	}
+	if fresh.Model != spec.Pass && j.faulty != nil && j.model.Stopped == "" {
+		if excuse, verdict := j.excuse(ctx, trial); verdict != spec.Fail {
+			fresh.Needs, fresh.Model = excuse, verdict
+		}
 	}
 	j.rows[key] = new(fresh)
 	return j.rows[key]
@@ -183,9 +204,12 @@ func (j *judge) table() *Table {
 		j.Rows = append(j.Rows, *row)
 	}
 	slices.SortFunc(j.Rows, func(a, b Row) int { return cmp.Or(cmp.Compare(a.Hang, b.Hang), slices.Compare(a.Outcome, b.Outcome)) })
-	if !j.modelHangs.Empty() && !slices.ContainsFunc(j.Rows, func(r Row) bool { return r.Hang != "" && r.Model == spec.Pass }) {
+	if j.model.MayHang() && !slices.ContainsFunc(j.Rows, func(r Row) bool { return r.Hang != "" && r.Model == spec.Pass && r.Needs == "" }) {
 		j.Rows = append(j.Rows, Row{Hang: "not seen", Model: spec.Pass})
 	}
 	j.Warnings = j.warnings()
 	return &j.Table
 }
+
+// Excused counts the trials that the model allows only with an [Excuse].
+func (t *Table) Excused() int { return t.count(func(row Row) bool { return row.Needs != "" }) }

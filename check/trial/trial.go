@@ -21,6 +21,8 @@ type Trial struct {
 	Stuck map[string]spec.Call
 	// Woken lists the threads that the runtime gave a spurious wake-up on purpose.
 	Woken []string
+	// Contended lists those that it made meet a busy lock of the VM.
+	Contended []string
 	// History is nil if no calls were recorded.
 	History *spec.History
 }
@@ -30,7 +32,7 @@ const Observer = "$end"
 
 // Header begins the history of a trial: it describes the scenario's threads, and has no calls yet.
 func Header(s *spec.Scenario, vm spec.VM) *spec.History {
-	h := &spec.History{VM: vm, Source: s.Name, Threads: map[string]spec.ThreadInfo{}}
+	h := &spec.History{VM: vm, Source: s.Name, Carriers: s.Carriers, Threads: map[string]spec.ThreadInfo{}}
 	for _, t := range s.Threads {
 		h.Threads[t.Name] = spec.ThreadInfo{Daemon: t.Daemon, Virtual: t.Kind == spec.Virtual, Running: t.Kind == spec.Actor, Hook: t.Hook}
 	}
@@ -43,6 +45,9 @@ func Append(all, one *spec.History, number int) {
 	rename := func(name string) string { return fmt.Sprintf("%s#%d", name, number) }
 	if all.Threads == nil {
 		all.Threads = map[string]spec.ThreadInfo{}
+	}
+	if one.Carriers > 0 && (all.Carriers == 0 || one.Carriers < all.Carriers) {
+		all.Carriers = one.Carriers
 	}
 	for name, info := range one.Threads {
 		info.Group = rename(cmp.Or(info.Group, string(spec.Group)))

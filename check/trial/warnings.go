@@ -30,6 +30,9 @@ func faultsOf(t *spec.Thread) (declared []fault) {
 	if t.SpuriousFault {
 		declared = append(declared, fault{"spurious", t.Name})
 	}
+	if t.ContendFault {
+		declared = append(declared, fault{"contend", t.Name})
+	}
 	return declared
 }
 
@@ -37,6 +40,9 @@ func faultsOf(t *spec.Thread) (declared []fault) {
 func (j *judge) noteFaults(t Trial) {
 	for _, thread := range t.Woken {
 		j.fired[fault{"spurious", thread}] = true
+	}
+	for _, thread := range t.Contended {
+		j.fired[fault{"contend", thread}] = true
 	}
 	if t.History == nil {
 		return
@@ -50,8 +56,8 @@ func (j *judge) noteFaults(t Trial) {
 			j.fired[fault{"attach", r.Thread}] = true
 		case r.Op == spec.OpBody:
 			ran[r.Thread] = true
-		case r.Op == spec.OpDestroyJavaVM:
-			exited = r.Result == spec.OK
+		case r.Op == spec.OpDestroyJavaVM, r.Op == spec.OpSystemExit:
+			exited = exited || r.Result == spec.OK
 		}
 	}
 	// A hook's start is not recorded.
@@ -77,6 +83,8 @@ func (j *judge) warnings() []spec.Warning {
 	advice := ` The model allows that: "threadlife explore" shows how.`
 	if j.Verdict != spec.Pass {
 		advice = ""
+	} else if j.Excused() > 0 {
+		advice = ` The model allows that, or does once the scenario declares "fault spurious" or "fault contend".`
 	}
 	for _, c := range j.Scenario.ClaimsOn(j.VM) {
 		if n := j.count(func(row Row) bool { return row.Hang == "" && j.refutes(row.Outcome, c) }); n > 0 {
@@ -101,8 +109,8 @@ func (j *judge) warnings() []spec.Warning {
 	return all
 }
 
-func (j *judge) count(counts func(Row) bool) (trials int) {
-	for _, row := range j.Rows {
+func (t *Table) count(counts func(Row) bool) (trials int) {
+	for _, row := range t.Rows {
 		// The rows have every outcome of the model too, and there may be millions that no trial showed.
 		if row.Count > 0 && counts(row) {
 			trials += row.Count

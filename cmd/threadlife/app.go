@@ -34,6 +34,8 @@ type app struct {
 	progressLock sync.Mutex
 	progressDue  time.Time
 	progressing  bool
+	// logged is when a long run last wrote its progress to a log.
+	logged time.Time
 }
 
 // judge adds a verdict to the one that sets the exit code.
@@ -95,11 +97,27 @@ func (a *app) progress(line func() string) {
 	if time.Now().Before(a.progressDue) {
 		return
 	}
-	if f, isFile := a.errOut.(*os.File); isFile && !a.progressDue.IsZero() && term.IsTerminal(int(f.Fd())) {
-		fmt.Fprintf(f, "\r\x1b[K%s", line())
+	if !a.progressDue.IsZero() && a.onTerminal() {
+		fmt.Fprintf(a.errOut, "\r\x1b[K%s", line())
 		a.progressing = true
 	}
 	a.progressDue = time.Now().Add(pause)
+}
+
+func (a *app) onTerminal() bool {
+	f, isFile := a.errOut.(*os.File)
+	return isFile && term.IsTerminal(int(f.Fd()))
+}
+
+// longProgress is for work that takes minutes in CI. There it writes a line now and then.
+func (a *app) longProgress(line string) {
+	const pause = 10 * time.Second
+	if a.onTerminal() {
+		a.progress(func() string { return line })
+	} else if time.Since(a.logged) > pause {
+		fmt.Fprintln(a.errOut, line)
+		a.logged = time.Now()
+	}
 }
 
 // clearProgress makes way for a report.

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/check/jvm"
-	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
 
@@ -55,7 +53,7 @@ func (a *app) saveTLA(m *sm.Machine, folder string) error {
 }
 
 func java(m *sm.Machine) (string, error) {
-	if !slices.Contains(spec.VMs(), m.Protocol().Name()) {
+	if !m.Protocol().Name().BuiltIn() {
 		return "", fmt.Errorf("%s, so --to java takes a built-in VM", noRuntime(m.Protocol().Name()))
 	}
 	if len(m.Protocol().Mutations()) > 0 {

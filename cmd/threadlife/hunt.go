@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -105,7 +104,7 @@ func (h *hunter) run(ctx context.Context) error {
 	return h.printSurvey(r, verdict)
 }
 
-func (h *hunter) readFlags() error {
+func (h *hunter) readFlags() (err error) {
 	o := &h.options
 	switch {
 	case len(h.diff) != 0 && len(h.diff) != 2:
@@ -113,12 +112,8 @@ func (h *hunter) readFlags() error {
 	case o.MaxStates < 0 || h.timeout < 0 || o.Bounds.Size < 1:
 		return errors.New("--size is at least 1, and --max-states and --timeout may not be negative")
 	}
-	if h.shard != "" {
-		i, n, _ := strings.Cut(h.shard, "/")
-		o.Shard, _ = strconv.Atoi(i)
-		if o.Shards, _ = strconv.Atoi(n); o.Shard < 1 || o.Shard > o.Shards {
-			return fmt.Errorf("--shard takes i/n with i from 1 to n, such as 2/8, not %q", h.shard)
-		}
+	if o.Shard, o.Shards, err = parseShard(h.shard); err != nil {
+		return err
 	}
 	for _, kind := range h.kinds {
 		o.Bounds.Kinds = append(o.Bounds.Kinds, hunt.Kind(kind))
@@ -126,7 +121,7 @@ func (h *hunter) readFlags() error {
 	for _, op := range h.only {
 		o.Bounds.Calls = append(o.Bounds.Calls, spec.Op(op))
 	}
-	err := errors.Join(h.loadProtocols(h.vms), h.loadProtocols(h.diff))
+	err = errors.Join(h.loadProtocols(h.vms), h.loadProtocols(h.diff))
 	if err == nil {
 		o.Known, err = h.loadAll(h.known)
 	}

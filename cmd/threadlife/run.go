@@ -41,7 +41,8 @@ func runCommand(a *app) *cobra.Command {
 		Use:   "run SCENARIO...",
 		Short: "Run a scenario on real threads or a real JVM, and hold it to the model",
 		Long: `run exits 1 for an outcome or a hang that the unmutated model forbids, or for a history that breaks
-the contract. If the scenario's own claim fails, or it hangs as the model does, that is a warning.`,
+the contract. If the scenario's own claim fails, or it hangs as the model does, that is a warning.
+A real JVM may also wake for no reason or meet a contended lock, and what needs that is listed.`,
 		Example: `  threadlife run double-start --vm hotspot8
   threadlife run restart-after-exit --vm hotspot8 --mutate drop:start.status-guard
   threadlife run alive-but-new --java "$JAVA_HOME" --trials 10000 --record calls.jsonl`,
@@ -132,7 +133,7 @@ func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) err
 	}
 	ctx, stop := budget.Memory(ctx, limit)
 	defer stop()
-	r.options.MaxMemory = r.memoryLeft()
+	r.options.MaxMemory, r.options.Excuses = r.memoryLeft(), r.jdk != nil
 	trials, err := r.trials(ctx, s, vm)
 	if err != nil {
 		return err
@@ -148,7 +149,9 @@ func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) err
 	if r.clearProgress(); err != nil {
 		return err
 	}
-	r.judge(table.Verdict)
+	if r.judge(table.Verdict); r.jdk != nil {
+		table.Warnings = append(table.Warnings, r.jdk.Warnings(s)...)
+	}
 	evidence, err := saveEvidence(table.Evidence)
 	if err != nil {
 		return err
@@ -160,7 +163,7 @@ func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) err
 	if r.json {
 		return printWithOutcomes(r.app, trialsJSON{
 			s.Name, vm, r.runtime(), table.Verdict, spent, table.Trials, table.Judged, table.Trials - table.Judged,
-			table.Illegal, table.Finding, evidence, warnings,
+			table.Excused(), table.Illegal, table.Finding, evidence, warnings,
 		}, rowsOf(table))
 	}
 	if r.printed {

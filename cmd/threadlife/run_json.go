@@ -17,6 +17,7 @@ type trialsJSON struct {
 	Trials   int            `json:"trials"`
 	Judged   int            `json:"judged"`
 	Unjudged int            `json:"unjudged"`
+	Excused  int            `json:"excused"`
 	Illegal  int            `json:"illegal"`
 	Finding  string         `json:"finding,omitempty"`
 	History  string         `json:"history,omitempty"`
@@ -29,14 +30,15 @@ type rowJSON struct {
 	Hang    string      `json:"hang,omitempty"`
 	Count   int         `json:"count"`
 	// Allowed is null if the model's search left it undecided.
-	Allowed *bool `json:"allowed"`
+	Allowed *bool        `json:"allowed"`
+	Needs   trial.Excuse `json:"needs,omitempty"`
 }
 
 func rowsOf(t *trial.Table) iter.Seq[rowJSON] {
 	observables := t.Scenario.Observables()
 	return func(yield func(rowJSON) bool) {
 		for _, row := range t.Rows {
-			r := rowJSON{Hang: row.Hang, Count: row.Count, Allowed: decided(row.Model)}
+			r := rowJSON{Hang: row.Hang, Count: row.Count, Allowed: decided(row.Model), Needs: row.Needs}
 			if row.Hang == "" {
 				r.Outcome = newOutcomeJSON(observables, row.Outcome)
 			}

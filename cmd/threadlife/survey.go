@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
 
-// What windows, why and hunt share: each surveys a protocol, and prints a report on it.
+// What windows, why, hunt and conform share: each surveys a protocol, and prints a report on it.
 
 const maxStatesUsage = "stop each search after `N` states (default: a million)"
 
@@ -60,4 +62,14 @@ func (a *app) printSurvey(r printer, verdict spec.Verdict) error {
 		a.tell("threadlife: incomplete: a search was cut short")
 	}
 	return r.WriteJSON(a.out)
+}
+
+// parseShard reads the value of --shard. Both numbers are 0 if it is empty.
+func parseShard(text string) (shard, shards int, err error) {
+	i, n, _ := strings.Cut(text, "/")
+	shard, _ = strconv.Atoi(i)
+	if shards, _ = strconv.Atoi(n); text != "" && (shard < 1 || shard > shards) {
+		return 0, 0, fmt.Errorf("--shard takes i/n with i from 1 to n, such as 2/8, not %q", text)
+	}
+	return shard, shards, nil
 }

@@ -1,6 +1,9 @@
 package lex
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const maxDepth = 32
 
@@ -14,6 +17,15 @@ type Cursor struct {
 
 	tokens []Token
 	depth  int
+}
+
+// Elide cuts each run of these tokens down to its first.
+func (c *Cursor) Elide(run ...string) {
+	for i := 0; i+len(run) <= len(c.tokens); i++ {
+		if slices.EqualFunc(c.tokens[i:i+len(run)], run, func(t Token, text string) bool { return t.Text == text }) {
+			c.tokens = slices.Delete(c.tokens, i+1, i+len(run))
+		}
+	}
 }
 
 // Peek is the next token.

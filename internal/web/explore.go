@@ -112,7 +112,7 @@ func buildResult(r *search.Result, limit int) (_ *result, err error) {
 	built := &result{Verdict: r.Verdict, States: r.States, Stopped: r.Stopped, Findings: findings(r), Outcomes: outcomes(r)}
 	built.Unlisted = r.Unlisted + len(r.Outcomes) - len(built.Outcomes)
 	built.Partial = built.Unlisted > 0 || r.Partial
-	if p := r.Machine.Protocol(); !slices.Contains(spec.VMs(), p.Name()) {
+	if p := r.Machine.Protocol(); !p.Name().BuiltIn() {
 		built.Protocol, _ = p.Unmutated().Text("") // only an operation's name can be wrong
 	}
 	var runs []*run

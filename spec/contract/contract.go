@@ -114,7 +114,10 @@ var placers = map[spec.Op]func(call) bool{
 	spec.OpStop: call.stop, spec.OpSuspend: call.suspend, spec.OpResume: call.resume,
 	spec.OpSetDaemon: call.setDaemon, spec.OpSetPriority: call.setPriority,
 
-	spec.OpActiveCount: call.activeCount, spec.OpDestroyJavaVM: call.destroy,
+	spec.OpActiveCount: call.activeCount,
+
+	spec.OpDestroyJavaVM: call.shutDown, spec.OpSystemExit: call.shutDown, spec.OpRuntimeHalt: call.returnsNothing,
+	spec.OpAddShutdownHook: call.addHook, spec.OpRemoveShutdownHook: call.removeHook,
 }
 
 // fixedResult is the result of a call that does nothing, for want of the method or of a good argument.
@@ -122,7 +125,9 @@ func (w *world) fixedResult(op spec.Op, arg spec.Value) spec.Value {
 	n, _ := arg.Int()
 	control := op == spec.OpStop || op == spec.OpSuspend || op == spec.OpResume
 	switch {
-	case n < 0 && op != spec.OpParkNanos, op == spec.OpSetPriority && (n < 1 || n > 10):
+	case op == spec.OpParkNanos, op.EndsVM(), op == spec.OpSleep && w.vm == spec.JamVMOpenJDK:
+		return ""
+	case n < 0, op == spec.OpSetPriority && (n < 1 || n > 10):
 		return spec.IllegalArgument
 	case !control && op != spec.OpCountStackFrames:
 		return ""
@@ -130,7 +135,7 @@ func (w *world) fixedResult(op spec.Op, arg spec.Value) spec.Value {
 		return spec.OK
 	case w.jamVM:
 		return spec.Int(0)
-	case w.release >= 25 && op != spec.OpStop:
+	case w.release >= 22 && !control, w.release >= 23 && op != spec.OpStop:
 		return spec.NoSuchMethod
 	case w.release >= 21, w.release >= 17 && !control:
 		return spec.UnsupportedOperation

@@ -7,36 +7,40 @@ import (
 	"example.com/threadlife/spec"
 )
 
-// destroy waits for the non-daemon threads, then starts the hooks, and returns once they have ended.
-func (c call) destroy() bool {
+// shutDown places destroyJavaVM and systemExit. The first of them to be called stands for all: from
+// then on a hook may start.
+func (c call) shutDown() bool {
 	g := c.actor.group
-	if g.destroyer != c.Record {
+	if g.firstShutdown() == c.Record {
+		g.runHooks(c)
+	}
+	if c.Op != spec.OpDestroyJavaVM {
 		return c.gave(spec.OK)
 	}
-	// proof is the first record to show that the wait was over, and over is when.
+	// proof is the first record to show that the wait for the other threads was over, and over is when.
 	proof, over := c, c.Return
 	for _, t := range g.members {
-		if !t.Hook {
-			continue
-		}
-		start := c
-		start.target, start.result = t, unknown
-		if start.start(); c.result == spec.OK && c.vm != spec.JamVMClasspath {
-			c.at(t, c.Return, c.Return, t.ended())
-		}
-		if body := t.first(spec.OpBody); body != nil && c.Call <= body.Call && body.Call < over {
+		if body := t.first(spec.OpBody); t.isStartedAsHook() && c.Call <= body.Call && body.Call < over {
 			proof, over = c.callOf(body), body.Call
 		}
 	}
+	overtaken := slices.ContainsFunc(g.enders, func(r *spec.Record) bool { return r != c.Record && r.Call <= over })
 	// Before 21, a caller that is a daemon is still taken for one of the non-daemon threads.
-	if over != spec.Pending && !g.undercounted && (!c.actor.Daemon || !c.keepsGroupList()) {
+	if over != spec.Pending && !overtaken && !g.undercounted && (!c.actor.Daemon || !c.keepsGroupList()) {
 		c.checkAwaited(proof, over)
 	}
 	return c.gave(spec.OK)
 }
 
+func (g *group) firstShutdown() *spec.Record {
+	if i := slices.IndexFunc(g.enders, func(r *spec.Record) bool { return r.Op != spec.OpRuntimeHalt }); i >= 0 {
+		return g.enders[i]
+	}
+	return nil
+}
+
 func (o *object) ended() rule {
-	return sees("the end of "+o.name, func(s *state) bool { return !o.view(s.phase).alive || s.daemon && !o.Hook })
+	return sees("the end of "+o.name, func(s *state) bool { return !o.view(s.phase).alive || s.daemon })
 }
 
 // checkAwaited holds each thread that the VM waits for to having ended by a stamp. That is any that
@@ -46,7 +50,7 @@ func (c call) checkAwaited(proof call, over int64) {
 	awaited := map[string]bool{}
 	for _, t := range c.actor.group.members {
 		switch {
-		case t.Hook || t == c.actor:
+		case t.isStartedAsHook() || t == c.actor:
 		case t.Running && !t.Daemon:
 			if awaited[t.name] = true; t.lastCall > over {
 				proof.refuse("the end of " + t.name)
@@ -67,11 +71,11 @@ func (c call) checkAwaited(proof call, over int64) {
 // mayWaitForever reports whether a destroyJavaVM has a reason never to return.
 func (c call) mayWaitForever() bool {
 	g := c.actor.group
-	// Nothing records an actor's end, so one that the header names may be in a loop.
+	// The end of an actor need not be recorded, so one that the header names may be in a loop.
 	others := slices.ContainsFunc(g.userActors, func(name string) bool { return name != c.Actor })
 	unnamed := slices.ContainsFunc(c.pending, func(other call) bool { return !other.actor.named && other.actor != c.actor && other.actor.group == g })
-	return g.overcounted || others || unnamed || g.hasHook && g.busy(c.actor) || slices.ContainsFunc(g.members, func(t *object) bool {
-		return t != c.actor && (t.mayStayAlive() && (t.Hook || t.mayBeDaemon(spec.False)) || t.Hook && t.heldAtRest(c.actor))
+	return g.overcounted || g.undercounted && c.jamVM || others || unnamed || g.hooksMayHang() || slices.ContainsFunc(g.members, func(t *object) bool {
+		return t != c.actor && !t.Running && t.mayStayAlive() && (t.mayBeDaemon(spec.False) || t.attached && c.vm == spec.JamVMOpenJDK)
 	})
 }
 
@@ -95,6 +99,8 @@ func (o *object) mayBeDaemon(value spec.Value) bool {
 // late that a setDaemon on the dead thread changes it too.
 func (g *group) noteMiscounts(o *object) {
 	g.overcounted, g.undercounted = g.overcounted || o.failsToAttach, g.undercounted || o.failsToAttach
+	// On JamVM an attached daemon loses its flag, and so is uncounted without having been counted.
+	g.undercounted = g.undercounted || o.attached && o.Daemon && o.vm == spec.JamVMOpenJDK
 	for _, r := range o.about[spec.OpSetDaemon] {
 		if o.born != nil && mayHaveWorked(r) && r.Return >= o.born.Call && (r.Call <= o.born.Return || o.release <= 8) {
 			g.overcounted, g.undercounted = g.overcounted || r.Arg == spec.True, g.undercounted || r.Arg == spec.False

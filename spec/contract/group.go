@@ -1,8 +1,8 @@
 package contract
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/threadlife/spec"
 )
@@ -10,7 +10,7 @@ import (
 // smallGroup is the size up to which a count is also held to the phase of each member.
 const smallGroup = 32
 
-// group is a ThreadGroup and, for destroyJavaVM, the VM that it is in.
+// group is a ThreadGroup and, for the calls that end it, the VM that it is in.
 type group struct {
 	members []*object
 	// sure and possible say when each member is counted.
@@ -22,9 +22,9 @@ type group struct {
 	// suspended says that one of its threads may stay suspended to the end.
 	suspended bool
 
-	// destroyer is the first destroyJavaVM, and exited says that one has returned.
-	destroyer *spec.Record
-	exited    bool
+	// enders has the calls that end the VM, in order, and exited says that one has returned.
+	enders []*spec.Record
+	exited bool
 	// The VM's own count of non-daemon threads may be wrong in either way.
 	overcounted, undercounted bool
 	// The header's running threads that are no daemons, and whether it has a hook.
@@ -40,9 +40,10 @@ func (w *world) groupNamed(name string) *group {
 }
 
 func (g *group) admit(o *object) {
-	for _, r := range o.about[spec.OpDestroyJavaVM] {
-		g.destroyer, g.exited = cmp.Or(g.destroyer, r), g.exited || r.Return != spec.Pending
+	for _, r := range slices.Concat(o.about[spec.OpDestroyJavaVM], o.about[spec.OpSystemExit], o.about[spec.OpRuntimeHalt]) {
+		g.enders, g.exited = append(g.enders, r), g.exited || r.Result == spec.OK
 	}
+	g.hasHook = g.hasHook || o.mayBeHook()
 	g.suspended = g.suspended || o.staysSuspended
 	if !o.named {
 		return
@@ -54,12 +55,15 @@ func (g *group) admit(o *object) {
 	g.possible.add(possible)
 	for _, r := range o.about[spec.OpStart] {
 		inWindow := o.attached && o.keepsGroupList() && (o.failsToAttach || r.Call <= o.born.Return)
-		if r == o.born || o.release >= 21 || r.Result == spec.IllegalThreadState && !inWindow {
+		if r == o.born && r.Result != spec.ThreadDeath || o.release >= 21 || r.Result == spec.IllegalThreadState && !inWindow {
 			continue
 		}
 		// A start() adds its thread before it can fail. The undo is lost if the thread detaches meanwhile.
 		extra := span{r.Call, r.Return}
 		if detach := o.first(spec.OpDetach); inWindow && detach != nil && detach.Call <= r.Return {
+			extra.to = spec.Pending
+		}
+		if r.Result == spec.ThreadDeath { // and a stop of its caller can cut the undo out
 			extra.to = spec.Pending
 		}
 		g.inflated = true
@@ -70,7 +74,7 @@ func (g *group) admit(o *object) {
 // counted says when a group surely counts the thread, and when it may.
 func (o *object) counted() (sure, possible span) {
 	switch {
-	case o.Hook:
+	case o.mayBeHook():
 		return span{}, span{1 - spec.Pending, spec.Pending}
 	case o.born == nil, o.Virtual, o.failsToAttach && o.first(spec.OpStop) == nil, o.attached && o.vm == spec.JamVMOpenJDK:
 		return span{}, span{}

@@ -1,6 +1,10 @@
 package contract
 
-import "example.com/threadlife/spec"
+import (
+	"slices"
+
+	"example.com/threadlife/spec"
+)
 
 var (
 	notInterrupted = sees("an actor that is not interrupted", func(s *state) bool { return !s.interrupted })
@@ -40,7 +44,12 @@ func (c call) interrupt() bool {
 			return c.vm != spec.JamVMClasspath
 		}
 	}
-	c.on(c.target, set)
+	if c.jamVM {
+		// The flag and the wake-up are two steps. If the flag is taken between them, the next wait throws as well.
+		c.on(c.target, set, maybe(set))
+	} else {
+		c.on(c.target, set)
+	}
 	return c.gave(spec.OK) || c.result == spec.NullPointer
 }
 
@@ -61,6 +70,12 @@ func (c call) sleep() bool {
 		c.on(c.actor, maybe(usePermit))
 	}
 	return c.interruptible()
+}
+
+// mayMissInterrupt reports whether a wait can sleep through an interrupt. JamVM's does if that comes
+// between its one look at the flag and its joining the wait set.
+func (c call) mayMissInterrupt() bool {
+	return c.jamVM && slices.ContainsFunc(c.actor.about[spec.OpInterrupt], func(r *spec.Record) bool { return r.Return >= c.Call })
 }
 
 // interruptible places the part of sleep or wait that depends on the caller's flag.

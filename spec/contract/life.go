@@ -62,10 +62,14 @@ func (c call) start() bool {
 	t := c.target
 	switch c.result {
 	case spec.OK, spec.OutOfMemory, unknown:
+		if t.attached && c.vm == spec.JamVMOpenJDK { // nothing guards a thread that is attaching
+			c.on(t, inPhase("a thread that is still NEW", halfBuilt, listed))
+			break
+		}
 		c.on(t, c.launch()...)
 	case spec.IllegalThreadState:
 		c.on(t, sees("a thread that has been started or attached", func(s *state) bool {
-			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached && c.vm != spec.JamVMOpenJDK)
+			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached)
 			return guarded && (t.Virtual || t.lockable(s, c.actor))
 		}))
 	case spec.NullPointer:
@@ -78,6 +82,12 @@ func (c call) start() bool {
 		return false
 	}
 	return true
+}
+
+// isStartedTwice reports whether JamVM has given an attaching thread a second OS thread. Each of the
+// two then writes the thread's state, so nothing is promised of that.
+func (o *object) isStartedTwice() bool {
+	return o.attached && o.vm == spec.JamVMOpenJDK && slices.ContainsFunc(o.about[spec.OpStart], func(r *spec.Record) bool { return r.Result == spec.OK })
 }
 
 // keepsGroupList reports whether the VM is a HotSpot whose groups list their members.
@@ -132,6 +142,14 @@ func (c call) attach() bool {
 }
 
 func (c call) detach() bool {
+	if t := c.target; t.Running { // the record marks the end of its code, and the rest follows by itself
+		ends := advance("an actor that has not ended", inBody, ran)
+		if t.mayStayAlive() {
+			ends = maybe(ends)
+		}
+		c.on(t, ends)
+		return c.gave(spec.OK)
+	}
 	c.on(c.target, advance("an attached thread", inBody, ran), advance("the thread's end, which waits for its monitor", dead, dead))
 	return c.gave(spec.OK) && c.target.attached
 }
@@ -195,10 +213,11 @@ func (c call) join() bool {
 		c.on(c.actor, takeInterrupt)
 	case c.result != spec.OK:
 		return false
+	case t.isStartedTwice():
 	case c.time == 0 && c.vm != spec.JamVMClasspath:
 		c.on(t, finds("a thread that is not alive", false))
 	case t.surelyAlive().covers(c.Record):
-		// Time can run out, and Classpath's single wait can end early, but an interrupt comes first.
+		// Time can run out, and Classpath's single wait can end early, but an interrupt that came before does not let it begin.
 		c.on(c.actor, notInterrupted)
 	}
 	return true

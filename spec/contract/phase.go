@@ -1,6 +1,10 @@
 package contract
 
-import "example.com/threadlife/spec"
+import (
+	"slices"
+
+	"example.com/threadlife/spec"
+)
 
 // phase is how far a thread has come. It only grows, but for a failed start on JamVM with Classpath.
 type phase uint8
@@ -20,12 +24,13 @@ const (
 	exiting    // thread dumps no longer show it
 	terminated // TERMINATED; on HotSpot, still alive
 	dead
+	revived // on JamVM, a lock of the VM's has made it BLOCKED or RUNNABLE again
 )
 
 var phaseNames = [...]string{
 	unborn: "not yet constructed", fresh: "new", halfBuilt: "half built", bound: "bound but NEW", grouped: "bound, grouped but NEW",
 	listed: "bound, listed but NEW", running: "running, before run()", inBody: "running", ran: "past run()", removed: "off its group's list",
-	ungrouped: "without a group", exiting: "exiting", terminated: "TERMINATED", dead: "dead",
+	ungrouped: "without a group", exiting: "exiting", terminated: "TERMINATED", dead: "dead", revived: "dead but RUNNABLE",
 }
 
 // hiddenStep is the step that a thread can take with no recorded call, if there is one.
@@ -45,12 +50,26 @@ func (o *object) hiddenStep(s state) (state, bool) {
 		}
 	case exiting:
 		can = s.owner == nil || o.Virtual
-	case unborn, fresh, listed, inBody, dead:
+	case dead:
+		can = o.mayRevive()
+	case unborn, fresh, listed, inBody, revived:
 	}
 	if can {
 		s.phase++
 	}
 	return s, can
+}
+
+// mayRevive reports whether JamVM can overwrite the thread's TERMINATED. It takes another thread that
+// is after the monitor as the exit releases it.
+func (o *object) mayRevive() bool {
+	ended := o.codeEnded()
+	if o.vm != spec.JamVMOpenJDK || ended == spec.Pending || o.Running {
+		return false
+	}
+	return slices.ContainsFunc([]spec.Op{spec.OpStart, spec.OpJoin, spec.OpMonitorEnter, spec.OpWait}, func(op spec.Op) bool {
+		return slices.ContainsFunc(o.about[op], func(r *spec.Record) bool { return r.Return >= ended })
+	}) || o.mayBeHook()
 }
 
 // visible reports whether a call can find the thread in a phase.
@@ -75,7 +94,7 @@ func (o *object) view(p phase) (v view) {
 	switch v.state = spec.Runnable; {
 	case p < running:
 		v.state = spec.New
-	case p >= terminated:
+	case p == terminated, p == dead:
 		v.state = spec.Terminated
 	}
 	switch {
@@ -96,13 +115,13 @@ func (o *object) view(p phase) (v view) {
 }
 
 func (o *object) jamVMView(p phase, v *view) {
-	v.native = p.within(halfBuilt, exiting)
-	v.traced = p.within(listed, terminated) || o.attached && v.native
+	v.native = p.within(halfBuilt, exiting) || p > exiting && o.vm == spec.JamVMOpenJDK
+	v.traced = p.within(listed, terminated) || o.attached && p.within(halfBuilt, exiting)
 	if o.vm == spec.JamVMClasspath {
 		v.hasGroup, v.alive = p != halfBuilt && p < exiting, p.within(bound, ungrouped)
 		v.enumerated = p.within(grouped, ran) || p == bound && !o.attached
 	} else {
-		v.hasGroup, v.alive = p != halfBuilt, p.within(running, exiting)
+		v.hasGroup, v.alive = p != halfBuilt, p.within(running, exiting) || p == revived
 		v.enumerated = p.within(running, ran) && !o.attached
 	}
 }

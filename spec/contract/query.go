@@ -12,6 +12,12 @@ func (c call) query() bool {
 	// What only the thread's own calls could make it show is worked out once, not in each state.
 	excused := c.Op == spec.OpGetState && c.target.shows[c.result].overlapping(c.Record) > 0
 	t, op, result := c.target, c.Op, c.result
+	if op == spec.OpCountStackFrames && c.actor == t && c.release == 11 {
+		return c.expect(spec.Int(1))
+	}
+	if t.isStartedTwice() {
+		return true
+	}
 	c.on(t, sees("a state that gives this result", func(s *state) bool {
 		return t.answer(op, s) == result || excused && s.phase.within(inBody, ran) || t.mayAlsoAnswer(op, s, result)
 	}))
@@ -90,14 +96,27 @@ func (o *object) answer(op spec.Op, s *state) spec.Value {
 
 // mayAlsoAnswer allows for what the phases are too coarse to tell.
 func (o *object) mayAlsoAnswer(op spec.Op, s *state, result spec.Value) bool {
+	// On JamVM any lock of the VM's shows BLOCKED and then RUNNABLE, even in a thread that is still NEW.
+	if o.jamVM && s.phase > fresh && (s.phase < terminated || s.phase == revived) {
+		if op == spec.OpGetState && (result == spec.Blocked || result == spec.Runnable) || op == spec.OpIsAlive && result == spec.True ||
+			op == spec.OpEnumerate && result == spec.True && !o.attached && s.phase <= ran {
+			return true
+		}
+	}
 	switch op {
 	case spec.OpGetState:
+		if o.Virtual { // the carrier of a mounted thread may be waiting for the very lock that getState holds
+			return result == spec.Blocked && s.phase.within(running, ran)
+		}
 		// Attach and exit take monitors, and those who hold them need not be in the history.
-		return result == spec.Blocked && !o.Virtual &&
+		return result == spec.Blocked &&
 			(s.phase.within(ran, exiting) || o.attached && s.phase.within(halfBuilt, bound) && o.release < 21)
 	case spec.OpIsDaemon:
-		return result == spec.False && o.attached && s.phase.within(halfBuilt, bound)
+		return o.attached && s.phase.within(halfBuilt, bound) && (result == spec.False || o.jamVM && result == spec.Bool(o.Daemon))
 	case spec.OpEnumerate:
+		if o.born != nil && o.born.Result == spec.ThreadDeath { // the stop may have made start() undo the add
+			return result == spec.False || o.view(s.phase).alive
+		}
 		// A refused start() of an attaching thread lists it once more, for a while or for good.
 		return result == spec.True && o.attached && o.keepsGroupList() && o.first(spec.OpStart) != nil && o.view(s.phase).alive
 	case spec.OpIsInterrupted, spec.OpCountStackFrames:

@@ -23,7 +23,7 @@ func (w *world) atRest() {
 		c.checkWaiterRuns()
 	}
 	for _, c := range w.pending {
-		if !c.actor.group.exited && !c.actor.staysSuspended {
+		if !c.actor.group.exited && !c.actor.staysSuspended && !c.actor.mayStarve() {
 			c.checkBlocked()
 		}
 	}
@@ -46,7 +46,9 @@ func (c call) checkBlocked() {
 	case spec.OpBody, spec.OpRun, spec.OpUncaughtException:
 		return
 	case spec.OpPark:
-		c.still(c.actor, "an actor with no permit and no interrupt", func(s *state) bool { return !s.permit && !s.interrupted })
+		c.still(c.actor, "an actor with no permit and no interrupt", func(s *state) bool {
+			return !s.permit && (!s.interrupted || c.jamVM) // JamVM's park goes by the permit alone
+		})
 		return
 	case spec.OpMonitorEnter, spec.OpWait, spec.OpJoin:
 		if !t.heldAtRest(c.actor) {
@@ -58,6 +60,8 @@ func (c call) checkBlocked() {
 			c.refuse("a non-daemon thread or a hook that has not ended" + lostWakeUp)
 		}
 		return
+	case spec.OpSystemExit:
+		blocked = c.actor.group.hooksMayHang()
 	case spec.OpStart:
 		// A start that waits for the group's monitor holds the thread's, which a second start then waits for.
 		blocked = t.heldByCode(c.actor) || t.group.busy(c.actor) || t.stuckStarts > 1 && t.group.busy(nil)
@@ -95,7 +99,9 @@ func (c call) checkWaiting() {
 	case c.notified():
 		c.refuse("a monitor that nobody has notified since" + lostWakeUp)
 	}
-	c.still(c.actor, "an actor that is still not interrupted", func(s *state) bool { return !s.interrupted })
+	if !c.mayMissInterrupt() {
+		c.still(c.actor, "an actor that is still not interrupted", func(s *state) bool { return !s.interrupted })
+	}
 }
 
 // heldByCode reports whether a thread other than the given one is inside synchronized at the end.
@@ -123,13 +129,28 @@ func (o *object) codeEnded() int64 {
 	return spec.Pending
 }
 
+// mayStarve reports whether a virtual thread may never get a carrier. That takes a bound on them, and
+// as many other virtual threads that stay in their code.
+func (o *object) mayStarve() bool {
+	stay := 0
+	for _, other := range o.group.members {
+		if body := other.first(spec.OpBody); o.Virtual && other != o && other.Virtual && body != nil && body.Return == spec.Pending {
+			stay++
+		}
+	}
+	return o.carriers > 0 && stay >= o.carriers
+}
+
 // mayStayAlive reports whether the thread has a reason not to have ended.
 func (o *object) mayStayAlive() bool {
 	unfinished := func(r *spec.Record) bool { return r != nil && r.Return == spec.Pending }
 	switch {
-	case o.Running, o.staysSuspended, o.failsToAttach, o.attached && o.first(spec.OpDetach) == nil:
+	case o.Running:
+		// JamVM never lets its main thread go.
+		return o.first(spec.OpDetach) == nil || o.jamVM && o.first(spec.OpDestroyJavaVM) != nil
+	case o.staysSuspended, o.mayRevive(), o.failsToAttach, o.attached && o.first(spec.OpDetach) == nil:
 		return true
-	case unfinished(o.born), unfinished(o.first(spec.OpBody)), unfinished(o.first(spec.OpUncaughtException)):
+	case o.mayStarve(), unfinished(o.born), unfinished(o.first(spec.OpBody)), unfinished(o.first(spec.OpUncaughtException)):
 		return true
 	case o.Virtual, o.born == nil && o.first(spec.OpBody) == nil:
 		return false
@@ -144,13 +165,13 @@ func (o *object) checkEnd() {
 		o.callOf(body).refuse("a run() that has left every monitor that it entered")
 	}
 	last := o.lastAlive
-	if o.group.exited || last == nil || last.Result != spec.True {
+	if o.group.exited || o.mayStarve() || last == nil || last.Result != spec.True {
 		return
 	}
 	switch observer := o.objects[last.Actor]; {
 	case body == nil && !o.attached && !stopped && o.born != nil && o.born.Result == spec.OK && last.Call > o.born.Return:
 		o.callOf(o.born).refuse("its thread to run, and there is no body although the thread is alive at the end")
-	case o.mayStayAlive() || o.group.destroyer != nil || observer.acts || last.Call < o.lastMention:
+	case o.mayStayAlive() || o.group.enders != nil || observer.acts || last.Call < o.lastMention:
 		// A thread is alive for a moment after its code, and only a recorder's last query is sure to come later.
 	case observer.firstCall > o.codeEnded(), stopped && body == nil && o.born != nil && observer.firstCall > o.born.Return:
 		o.callOf(last).refuse("a thread that something keeps from exiting, since its code has ended and nothing moves any more")

@@ -17,7 +17,9 @@ type state struct {
 	interrupted, permit, stopped, daemon bool
 	// A thread that is suspended may run on until it has halted.
 	suspended, halted bool
-	priority          int
+	// hooked says that it is a shutdown hook.
+	hooked   bool
+	priority int
 	// owner holds the object's monitor.
 	owner *object
 	// stages has a byte for each slot: how many points the call in it has passed.

@@ -13,6 +13,7 @@ type world struct {
 	vm       spec.VM
 	release  int
 	jamVM    bool
+	carriers int
 
 	objects map[string]*object
 	order   []*object
@@ -71,7 +72,7 @@ type object struct {
 
 func survey(h *spec.History, records []*spec.Record, contract Name) *world {
 	w := &world{
-		contract: contract, vm: h.VM, release: h.VM.Release(), jamVM: h.VM.Release() == 0,
+		contract: contract, vm: h.VM, release: h.VM.Release(), jamVM: h.VM.Release() == 0, carriers: h.Carriers,
 		objects: map[string]*object{}, groups: map[string]*group{}, held: map[holding]hold{},
 	}
 	object := func(name string) *object {
@@ -95,6 +96,9 @@ func survey(h *spec.History, records []*spec.Record, contract Name) *world {
 		o.group = w.groupNamed(cmp.Or(o.Group, string(spec.Group)))
 		o.group.admit(o)
 	}
+	for _, g := range w.groups {
+		slices.SortStableFunc(g.enders, func(a, b *spec.Record) int { return cmp.Compare(a.Call, b.Call) })
+	}
 	for name, t := range h.Threads {
 		g := w.groupNamed(cmp.Or(t.Group, string(spec.Group)))
 		if g.hasHook = g.hasHook || t.Hook; t.Running && !t.Daemon {
@@ -115,7 +119,8 @@ func (o *object) note(r *spec.Record) {
 	switch r.Op {
 	case spec.OpInterrupted, spec.OpSleep, spec.OpYield, spec.OpPark, spec.OpParkNanos, spec.OpActiveCount, spec.OpHoldsLock:
 		return
-	case spec.OpMonitorEnter, spec.OpMonitorExit, spec.OpWait, spec.OpNotify, spec.OpNotifyAll, spec.OpDestroyJavaVM:
+	case spec.OpMonitorEnter, spec.OpMonitorExit, spec.OpWait, spec.OpNotify, spec.OpNotifyAll,
+		spec.OpDestroyJavaVM, spec.OpSystemExit, spec.OpRuntimeHalt:
 	default:
 		o.named = true
 	}
@@ -157,7 +162,7 @@ func (o *object) noteOwn(r *spec.Record) {
 		o.blockedIn = r
 	}
 	waits := spec.Waiting
-	if time, _ := r.Arg.Int(); time > 0 || r.Op == spec.OpSleep {
+	if time, _ := r.Arg.Int(); time > 0 && !r.Op.EndsVM() && r.Op != spec.OpSetPriority || time < 0 && r.Op == spec.OpWait || r.Op == spec.OpSleep {
 		waits = spec.TimedWaiting
 	}
 	show := func(state spec.Value) {
@@ -170,10 +175,22 @@ func (o *object) noteOwn(r *spec.Record) {
 	case spec.OpJoin, spec.OpWait:
 		show(waits)
 		show(spec.Blocked)
+	case spec.OpSystemExit:
+		show(spec.Waiting)
+		show(spec.Blocked)
 	case spec.OpSleep, spec.OpPark, spec.OpParkNanos:
 		show(waits)
-	case spec.OpStart, spec.OpMonitorEnter, spec.OpNew, spec.OpActiveCount, spec.OpEnumerate, spec.OpInterrupt:
+	case spec.OpStart, spec.OpMonitorEnter, spec.OpNew, spec.OpActiveCount, spec.OpEnumerate, spec.OpInterrupt,
+		spec.OpAddShutdownHook, spec.OpRemoveShutdownHook:
 		show(spec.Blocked)
+	case spec.OpGetState, spec.OpUnpark:
+		if o.objects[r.Thread].Virtual { // these may take its interruptLock
+			show(spec.Blocked)
+		}
+	}
+	// On 21 a virtual thread's carrier may have to wait for the lock of the timer.
+	if o.Virtual && o.release < 25 && waits == spec.TimedWaiting && r.Op != spec.OpWait {
+		show(spec.Waiting)
 	}
 }
 
@@ -185,12 +202,14 @@ func (o *object) first(op spec.Op) *spec.Record {
 }
 
 func (o *object) initial() state {
-	s := state{phase: fresh, daemon: o.Daemon, priority: normalPriority}
+	s := state{phase: fresh, daemon: o.Daemon, hooked: o.Hook, priority: normalPriority}
 	if o.Running {
 		s.phase = inBody
 	} else if o.attached || o.deferred {
 		s.phase = unborn
 	}
+	// The constructor of a thread that attaches to JamVM overwrites the flag.
+	s.daemon = s.daemon && (!o.attached || o.vm != spec.JamVMOpenJDK)
 	return s
 }
 

@@ -26,6 +26,7 @@ type subject int
 const (
 	aThread subject = iota
 	anyone
+	anActor
 	aMonitor
 	theGroup
 	nobody
@@ -36,6 +37,10 @@ type form struct {
 	subject subject
 	args    []spec.Value
 	yields  []spec.Value
+}
+
+func (f form) isAboutExit() bool {
+	return f.subject == anActor || f.op == spec.OpAddShutdownHook || f.op == spec.OpRemoveShutdownHook
 }
 
 // forms has the plainest calls first, and the most telling ones twice.
@@ -72,7 +77,14 @@ var forms = []form{
 	{spec.OpSuspend, aThread, nil, results},
 	{spec.OpResume, aThread, nil, results},
 	{spec.OpCountStackFrames, aThread, nil, numbers},
+	{spec.OpAddShutdownHook, aThread, nil, []spec.Value{spec.OK, spec.IllegalState, spec.IllegalArgument}},
+	{spec.OpRemoveShutdownHook, aThread, nil, booleans},
+	{spec.OpJoin, anActor, []spec.Value{"", "1"}, results},
+	{spec.OpIsAlive, anActor, nil, booleans},
 }
+
+// endings has the calls that end the VM at once. They have no result.
+var endings = []spec.Call{{Op: spec.OpSystemExit, Arg: "0"}, {Op: spec.OpSystemExit, Arg: "3"}, {Op: spec.OpRuntimeHalt, Arg: "4"}}
 
 // block draws the statements of one thread, actor or handler.
 type block struct {
@@ -97,6 +109,8 @@ func (b *block) statement(depth int) string {
 	inner := *b
 	braces := func() string { return " { " + strings.Join(inner.statements(depth+1), "; ") + " }" }
 	switch kind := b.pick(16); {
+	case kind < 3 && b.exits && b.rarely(2):
+		return oneOf(b.drawing, endings...).String()
 	case kind < 8:
 	case kind < 10:
 		return b.access()
@@ -187,7 +201,12 @@ func (b *block) monitor() string {
 }
 
 func (b *block) call() typed {
-	allowed := slices.DeleteFunc(slices.Clone(forms), func(f form) bool { return !b.has(f.op) || f.op == spec.OpRun && b.owner == 0 })
+	allowed := slices.DeleteFunc(slices.Clone(forms), func(f form) bool {
+		return !b.has(f.op) || f.op == spec.OpRun && b.owner == 0 || f.isAboutExit() && !b.has(spec.OpSystemExit)
+	})
+	if (b.exits || b.destroys) && b.has(spec.OpSystemExit) && b.rarely(3) {
+		allowed = slices.DeleteFunc(allowed, func(f form) bool { return !f.isAboutExit() })
+	}
 	// A wait or a notify does little without the monitor.
 	if onMonitor := slices.DeleteFunc(slices.Clone(allowed), func(f form) bool { return f.subject != aMonitor }); b.held != "" && len(onMonitor) > 0 && b.rarely(2) {
 		allowed = onMonitor
@@ -204,11 +223,12 @@ func (b *block) call() typed {
 }
 
 func (b *block) target(f form) string {
-	hooked := slices.ContainsFunc(b.threads, func(t *thread) bool { return t.is("hook") })
 	switch {
 	case f.op == spec.OpRun:
 		return b.thread(b.owner)
-	case f.subject == anyone && !hooked: // the actor that runs the hooks cannot be interrupted
+	case f.subject == anActor:
+		return "a"
+	case f.subject == anyone && !b.destroys: // the actor that runs the hooks cannot be interrupted
 		return oneOf(b.drawing, b.threads...).name
 	case f.subject == aMonitor && b.held != "":
 		return b.held

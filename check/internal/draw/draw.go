@@ -1,4 +1,4 @@
-// Package draw makes small random scenarios for property tests.
+// Package draw makes small random scenarios, for property tests and for conform.
 //
 // All chance comes from a pick function, so any generator can drive it. A smaller pick always
 // gives a simpler scenario, which is what a shrinker needs.
@@ -16,9 +16,10 @@ import (
 
 // Options leaves out what a consumer lacks. The zero value draws all that the VM has.
 type Options struct {
-	NoVirtual, NoService, NoLoops, NoFaults, NoClaims bool
+	NoVirtual, NoCarriers, NoService, NoLoops, NoFaults, NoClaims bool
 	// Without lists calls to leave out. OpAttach stands for attached threads, OpMonitorEnter for
-	// synchronized, OpUncaughtException for throw and handlers, and OpDestroyJavaVM for hooks too.
+	// synchronized, OpUncaughtException for throw and handlers, and OpSystemExit for halt, the calls on hooks
+	// and the joining of an actor. Without both that and OpDestroyJavaVM there are no hooks.
 	Without []spec.Op
 	// Statements bounds the statements drawn, not counting twins and first starts. The default is 6.
 	Statements int
@@ -32,7 +33,9 @@ type drawing struct {
 	pick func(n int) int
 	vm   spec.VM
 
-	threads []*thread
+	// destroys says that the actor a ends in destroyJavaVM, and exits that any block may end the VM.
+	destroys, exits bool
+	threads         []*thread
 	// registers has a sample of the values of each register, for claims to compare it with.
 	registers []typed
 	shared    []string // the declarations of the variables and locks in use
@@ -50,8 +53,10 @@ func (t *thread) is(keyword string) bool { return strings.HasSuffix(t.keyword, k
 // The scenario's Source is its text. It may well deadlock, break an invariant or make a false claim.
 func Scenario(pick func(n int) int, vm spec.VM, options Options) *spec.Scenario {
 	options.Statements = cmp.Or(options.Statements, 6)
-	d := &drawing{Options: options, pick: pick, vm: vm}
-	text := d.scenario()
+	return parse((&drawing{Options: options, pick: pick, vm: vm}).scenario())
+}
+
+func parse(text string) *spec.Scenario {
 	s, err := spec.ParseScenario("drawn.threads", strings.NewReader(text))
 	if err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, text))
@@ -67,21 +72,31 @@ func (d *drawing) rarely(n int) bool { return d.pick(n) == n-1 }
 func (d *drawing) has(op spec.Op) bool { return !slices.Contains(d.Without, op) }
 
 func (d *drawing) scenario() string {
-	destroys := d.has(spec.OpDestroyJavaVM) && d.rarely(8)
-	d.declare(destroys)
+	d.destroys = d.has(spec.OpDestroyJavaVM) && d.rarely(8)
+	d.exits = d.has(spec.OpSystemExit) && d.rarely(8)
+	d.declare()
 	for i, t := range slices.Backward(d.threads) {
 		t.body = (&block{drawing: d, owner: i}).statements(0)
 	}
 	d.addTwins()
 	d.addStarts()
-	if first := d.named("a"); destroys {
+	if first := d.named("a"); d.destroys {
 		first.body = append(first.body, "destroyJavaVM()")
 	}
+	return d.text()
+}
+
+// text writes the threads out, with whatever else may go with them.
+func (d *drawing) text() string {
 	var lines []string
+	virtual := slices.ContainsFunc(d.threads, func(t *thread) bool { return t.is("virtual thread") })
+	if virtual && !d.NoCarriers && d.rarely(4) {
+		lines = append(lines, oneOf(d, "carriers 1", "carriers 1", "carriers 2"))
+	}
 	for _, t := range d.threads {
 		lines = append(lines, d.braces(t.keyword+" "+t.name+t.via, t.name, t.body))
 	}
-	lines = slices.Concat(lines, d.handlers(), d.faults(), d.claims(destroys))
+	lines = slices.Concat(lines, d.handlers(), d.faults(), d.claims())
 	return strings.Join(slices.Concat([]string{"vms " + string(d.vm)}, d.shared, lines), "\n") + "\n"
 }
 
@@ -95,7 +110,7 @@ func (d *drawing) braces(head, owner string, body []string) string {
 	return head + " { " + strings.ReplaceAll(text, "%", owner) + " }"
 }
 
-func (d *drawing) declare(destroys bool) {
+func (d *drawing) declare() {
 	keywords := []string{"thread", "thread", "thread", "daemon thread"}
 	if d.has(spec.OpAttach) {
 		keywords = append(keywords, "attached", "attached", "daemon attached")
@@ -106,7 +121,7 @@ func (d *drawing) declare(destroys bool) {
 	if !d.NoService && d.has(spec.OpAttach) && d.vm.Release() == 0 {
 		keywords = append(keywords, "service")
 	}
-	if destroys {
+	if d.destroys || d.exits {
 		keywords = append(keywords, "hook", "hook", "hook")
 	}
 	for _, name := range []string{"t", "u"}[:1+d.pick(3)/2] {
@@ -189,6 +204,8 @@ func (d *drawing) faults() (lines []string) {
 			lines = append(lines, "fault create "+t.name)
 		case t.is("attached") && !d.rarely(3):
 			lines = append(lines, "fault attach "+t.name)
+		case !t.is("actor") && d.rarely(2):
+			lines = append(lines, "fault contend "+t.name)
 		default:
 			lines = append(lines, "fault spurious "+t.name)
 		}
@@ -196,7 +213,7 @@ func (d *drawing) faults() (lines []string) {
 	return lines
 }
 
-func (d *drawing) claims(destroys bool) (lines []string) {
+func (d *drawing) claims() (lines []string) {
 	if d.NoClaims {
 		return nil
 	}
@@ -204,7 +221,7 @@ func (d *drawing) claims(destroys bool) (lines []string) {
 	for range d.pick(3) {
 		kind := oneOf(d, spec.Possible, spec.Never, spec.Always, spec.Reachable, spec.Invariably)
 		subjects := slices.Clone(registers)
-		if onAll := kind == spec.Reachable || kind == spec.Invariably; onAll || !destroys {
+		if onAll := kind == spec.Reachable || kind == spec.Invariably; onAll || !d.destroys && !d.exits {
 			t := d.thread(len(d.threads))
 			subjects = append(subjects, typed{t + ".runs", numbers}, typed{t + ".getState()", states}, typed{t + ".isAlive()", booleans})
 			if onAll {

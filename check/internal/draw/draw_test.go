@@ -3,6 +3,7 @@ package draw_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -51,6 +52,7 @@ func TestTheWholeLanguageIsDrawn(t *testing.T) {
 		"stop,suspend,resume,countStackFrames,setDaemon,isDaemon,setPriority,getPriority,unpark,enumerate,getAllStackTraces,"+
 		"wait,notify(,notifyAll,holdsLock,activeCount,sleep,yield,.park(,parkNanos,destroyJavaVM,new ,throw,"+
 		"daemon thread,virtual thread,attached,via jvmti,service,hook,daemon actor,actor ax,thread tx,"+
+		"System.exit,Runtime.halt,addShutdownHook,removeShutdownHook,a.join,carriers,fault contend,"+
 		"fault create,fault attach,fault spurious,handler t,handler group,handler default,"+
 		"synchronized,if (,else,while,n + 1,possible,never,always,reachable,invariant", ",") {
 		if !strings.Contains(text, word) {
@@ -62,11 +64,29 @@ func TestTheWholeLanguageIsDrawn(t *testing.T) {
 func TestOptionsLeaveThingsOut(t *testing.T) {
 	text := sources(sample(1000, draw.Options{
 		NoVirtual: true, NoService: true, NoLoops: true, NoFaults: true, NoClaims: true,
-		Without: []spec.Op{spec.OpStop, spec.OpNew, spec.OpAttach, spec.OpMonitorEnter, spec.OpUncaughtException, spec.OpDestroyJavaVM},
+		Without: []spec.Op{spec.OpStop, spec.OpNew, spec.OpAttach, spec.OpMonitorEnter, spec.OpUncaughtException, spec.OpDestroyJavaVM, spec.OpSystemExit},
 	}))
-	for _, word := range strings.Split("virtual,service,while,fault,possible,stop,new ,attached,synchronized,throw,handler,destroy,hook", ",") {
+	for _, word := range strings.Split("virtual,service,while,fault,possible,stop,new ,attached,synchronized,throw,handler,destroy,hook,exit,halt,Hook,a.join", ",") {
 		if strings.Contains(text, word) {
 			t.Errorf("a scenario has %q", word)
+		}
+	}
+}
+
+func TestAnAmbushWaitsForEachBlockedStateAndChainsCalls(t *testing.T) {
+	random, text := rand.New(rand.NewPCG(1, 2)), ""
+	for i := range 300 {
+		vm := spec.VMs()[i%len(spec.VMs())]
+		s := draw.Ambush(random.IntN, vm, draw.Options{NoClaims: true})
+		if text += s.Source; i < 40 {
+			if _, err := vms.Compile(s, vm); err != nil {
+				t.Fatalf("%v\n%s", err, s.Source)
+			}
+		}
+	}
+	for _, want := range []string{`s != BLOCKED`, `s != WAITING`, `s != TIMED_WAITING`, `u\.join\(\); \w+ = LockSupport\.park`, `t\.stop`, `virtual thread u`} {
+		if !regexp.MustCompile(want).MatchString(text) {
+			t.Errorf("no ambush has %s", want)
 		}
 	}
 }

@@ -33,7 +33,7 @@ type question struct {
 	formula spec.Formula
 }
 
-// NewSet makes an empty set for a machine of a built-in VM.
+// NewSet makes an empty set for a machine.
 func NewSet(m *sm.Machine) *Set {
 	return &Set{m, map[string]map[string]map[spec.Call]bool{}, map[question]func(sm.State) spec.Value{}}
 }
@@ -62,6 +62,9 @@ func (s *Set) places(t *spec.Thread, state sm.State) (places []spec.Call) {
 			places = append(places, spec.Call{Op: spec.OpMonitorEnter, Target: monitor}, spec.Call{Op: spec.OpMonitorExit, Target: monitor})
 		}
 	}
+	if t.Kind == spec.Virtual && s.holds(t, "t.getState() == RUNNABLE", state) {
+		places = append(places, InOwnCode) // one that waits for a carrier looks like one that runs
+	}
 	switch {
 	case s.holds(t, "t.suspended", state):
 		return append(places, anywhere)
@@ -77,10 +80,12 @@ func (s *Set) places(t *spec.Thread, state sm.State) (places []spec.Call) {
 
 func (s *Set) holds(t *spec.Thread, f spec.Formula, state sm.State) bool {
 	q := question{t.Name, f}
-	if s.questions[q] == nil {
-		s.questions[q], _ = s.m.Ask(t.Name, f) // every built-in VM has these fields
+	answer, asked := s.questions[q]
+	if !asked {
+		answer, _ = s.m.Ask(t.Name, f) // it is nil if a user's protocol lacks the field
+		s.questions[q] = answer
 	}
-	return s.questions[q](state) == spec.True
+	return answer != nil && answer(state) == spec.True
 }
 
 // Empty reports whether the model has no hang at all.

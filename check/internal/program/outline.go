@@ -24,6 +24,7 @@ var (
 	comments   = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
 	lineGoesOn = regexp.MustCompile(`([\w)]\s+on|[-+,(&|=<>!])\s*\n`)
 	pieces     = regexp.MustCompile(`[{}]|[^{};\n]+`)
+	ending     = regexp.MustCompile(`^(destroyJavaVM|System\.exit|Runtime\.(exit|halt))\(`)
 	bareCall   = regexp.MustCompile(`^([\pL\pN_]+\.)?\w+\(.*\)$`)
 )
 
@@ -108,16 +109,23 @@ func (o outline) smaller(nested bool) iter.Seq[outline] {
 	}
 }
 
-// Shrink removes declarations, claims, statements and the words daemon and via jvmti for as long
-// as the scenario still shows something. No one such edit to the result keeps that.
-func Shrink(s *spec.Scenario, shows func(*spec.Scenario) bool) *spec.Scenario {
-	for shrank := true; shrank; {
-		shrank = false
+// Smaller lists the scenarios that lack one declaration, claim or statement, or the word daemon or
+// via jvmti. Large edits come first.
+func Smaller(s *spec.Scenario) iter.Seq[*spec.Scenario] {
+	return func(yield func(*spec.Scenario) bool) {
 		for o := range outlineOf(s).smaller(false) {
-			if candidate, err := o.parse(s); err == nil && shows(candidate) {
-				s, shrank = candidate, true
-				break
+			if candidate, err := o.parse(s); err == nil && !yield(candidate) {
+				return
 			}
+		}
+	}
+}
+
+// Shrink goes on to a [Smaller] scenario for as long as one still shows something.
+func Shrink(s *spec.Scenario, shows func(*spec.Scenario) bool) *spec.Scenario {
+	for candidate := range Smaller(s) {
+		if shows(candidate) {
+			return Shrink(candidate, shows)
 		}
 	}
 	return s
@@ -129,7 +137,7 @@ func Observed(s *spec.Scenario) *spec.Scenario {
 	var observe func(outline)
 	observe = func(o outline) {
 		for i, it := range o {
-			if observe(it.block); !it.hasBlock && bareCall.MatchString(it.head) && !strings.HasPrefix(it.head, string(spec.OpDestroyJavaVM)) {
+			if observe(it.block); !it.hasBlock && bareCall.MatchString(it.head) && !ending.MatchString(it.head) {
 				for n++; strings.Contains(s.Source, fmt.Sprint("r", n)); {
 					n++
 				}

@@ -24,13 +24,17 @@ final class Native implements Worker.Pthreads {
         return threads.toArray(new Thread[0]);
     }
 
+    @Override public boolean lists(Thread t) { return Arrays.asList(allThreads()).contains(t); }
+
+    @Override public native void relax();
+
     /** Makes a pthread that attaches, runs the body and detaches, and waits for it to end. */
     private static native boolean attach(ThreadGroup group, String name, boolean daemon, Runnable body);
 
     /** The body of the calling pthread, from before it attaches; null on any other thread. */
     static native Runnable body();
 
-    /** JVMTI's GetAllThreads, which does not hide a thread that is attaching. */
+    /** JVMTI's GetAllThreads, which does not hide a thread that is attaching. JamVM lacks it, and its own list hides none. */
     private static native Thread[] allThreads();
 
     /** Has the launcher call DestroyJavaVM as a daemon. */

@@ -7,10 +7,11 @@ final class Reproducer {
     static void run(java.util.function.Supplier<Scenario> scenario, String[] args, String[] names, String[] claims)
             throws InterruptedException {
         Scenario trial = scenario.get();
-        if (trial.destroyer() != null) { // the launcher calls DestroyJavaVM once main returns
-            trial.begin();
-            trial.destroyer().thread.join();
-            return;
+        if (trial.exits) { // the launcher calls DestroyJavaVM once main returns
+            if (trial.runUntilDestroy()) return;
+            String hang = trial.awaitEnd(1000);
+            System.out.println(hang == null ? "every thread has ended, and the VM has not exited" : "hangs: " + hang);
+            Runtime.getRuntime().halt(hang == null ? 0 : 1);
         }
         long seconds = args.length > 0 ? Long.parseLong(args[0]) : 10, began = System.nanoTime();
         Map<String, Integer> outcomes = new TreeMap<>();

@@ -6,6 +6,9 @@ final class Role implements Runnable {
         DEFERRED = 128, VIA_JVMTI = 256, ATTACH_FAULT = 512, SPURIOUS_FAULT = 1024, DESTROYS_VM = 2048;
     /** The scenario asks the thread's state, and would see a timed wait that stands in for a spurious wake-up. */
     static final int WATCHED = 4096;
+    /** An actor that others join. Its thread really ends. */
+    static final int JOINED = 8192;
+    static final boolean JAMVM = System.getProperty("java.vm.name").startsWith("JamVM");
 
     final Scenario trial;
     final int index, traits;
@@ -34,8 +37,10 @@ final class Role implements Runnable {
         this.block = block;
         this.handler = handler;
         worker = is(ACTOR | ATTACHED) ? Worker.of(this) : null;
+        // On JamVM an attached thread never joins its group.
+        if (JAMVM && is(ATTACHED) && !is(VIA_JVMTI)) findable = false;
         if (is(ACTOR)) {
-            thread = worker;
+            thread = playedByMain() ? Thread.currentThread() : worker;
         } else if (!is(ATTACHED | DEFERRED)) {
             construct();
             if (is(DAEMON)) thread.setDaemon(true);
@@ -44,16 +49,19 @@ final class Role implements Runnable {
 
     boolean is(int anyOf) { return (traits & anyOf) != 0; }
 
+    /** Whether it is the JVM's own main thread, whose end differs from that of any other. */
+    boolean playedByMain() { return is(DESTROYS_VM) && is(JOINED) && !is(DAEMON); }
+
     void construct() {
-        Thread t = is(VIRTUAL) ? virtual() : new Thread(trial.group, this, name);
+        Thread t = is(VIRTUAL) ? virtual(this) : new Thread(trial.group, this, name);
         setHandler(t);
         publish(t);
     }
 
-    private Thread virtual() {
+    static Thread virtual(Runnable task) {
         try {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            return (Thread) Class.forName("java.lang.Thread$Builder").getMethod("unstarted", Runnable.class).invoke(builder, this);
+            return (Thread) Class.forName("java.lang.Thread$Builder").getMethod("unstarted", Runnable.class).invoke(builder, task);
         } catch (ReflectiveOperationException e) {
             throw new UnsupportedOperationException("this JVM has no virtual threads", e);
         }
@@ -68,7 +76,7 @@ final class Role implements Runnable {
 
     void publish(Thread t) {
         thread = t;
-        findable = true;
+        if (findable == null) findable = true;
     }
 
     /** Waits until the thread can be had, or never will be. */
@@ -77,7 +85,7 @@ final class Role implements Runnable {
             if (is(ATTACHED)) trial.lookFor(this);
             Scenario.spin(i);
         }
-        return findable != Boolean.FALSE;
+        return findable != Boolean.FALSE || thread == Thread.currentThread();
     }
 
     /** The thread's monitor. If the thread cannot be had, synchronized only runs its block. */
@@ -121,8 +129,11 @@ final class Role implements Runnable {
         }
     }
 
-    /** Whether it has begun and not ended. The Thread of a failed attach stays alive for ever. */
-    boolean live() { return worker == null ? alive() : !done; }
+    /** Whether it has begun and not ended. The Thread of a failed attach stays alive for ever, and so may a dead one on JamVM. */
+    boolean live() {
+        if (worker != null) return !done;
+        return alive() && !(JAMVM && entered && Worker.pthreads != null && !Worker.pthreads.lists(thread));
+    }
 
     boolean moves() {
         String state = state();

@@ -1,5 +1,7 @@
+import java.io.BufferedReader;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
@@ -7,7 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
 
-/** Runs trials of the class Generated and tells of them on descriptor 3, in the lines that events.go reads. */
+/**
+ * Runs trials of one scenario after another, and tells of them on descriptor 3, in the lines that
+ * events.go reads. Each line of its input is a class, a patience and the rounds of it, which begins the
+ * trials; or "stop", which ends them; or the answer to an "ask".
+ */
 public final class Runner {
     /** Old groups and hung threads are never freed, so after a while a new JVM takes over. */
     private static final int MAX_TRIALS = 200_000, MAX_HANGS = 100;
@@ -15,36 +21,39 @@ public final class Runner {
     static final Field unstarted = Scenario.field(ThreadGroup.class, "nUnstartedThreads");
 
     private static FileOutputStream events;
+    private static BufferedReader commands;
     private static Constructor<?> generated;
     private static List<String> plan;
-    private static int patience, rounds;
+    private static int patience, rounds, trials, hangs;
+    private static boolean stopped;
 
-    /** Takes the native library, the patience, the rounds of it, and a file with a plan or nothing. */
+    /** Takes the native library, and a file with a plan or nothing. */
     public static void main(String[] args) throws Exception {
         events = new FileOutputStream("/dev/fd/3");
-        Native.load(args[0]);
-        patience = Integer.parseInt(args[1]);
-        rounds = Integer.parseInt(args[2]);
-        plan = Files.readAllLines(Paths.get(args[3]));
-        if (plan.isEmpty()) plan = null;
+        commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         try {
-            warmUp();
-            generated = Class.forName("Generated").getDeclaredConstructor();
-            Traced first = next();
-            if (first.destroyer() == null) repeat(first);
-            else untilExit(first);
+            Native.load(args[0]);
+            plan = Files.readAllLines(Paths.get(args[1]));
+            if (plan.isEmpty()) plan = null;
+            for (String line; (line = commands.readLine()) != null; send("resting\n")) {
+                String[] words = line.split(" ");
+                generated = Class.forName(words[0]).getDeclaredConstructor();
+                patience = Integer.parseInt(words[1]);
+                rounds = Integer.parseInt(words[2]);
+                Scenario.timed = stopped = false;
+                Traced first = next();
+                WarmUp.before(first);
+                if (first.exits) {
+                    untilExit(first);
+                    return;
+                }
+                repeat(first);
+            }
+            Runtime.getRuntime().halt(0);
         } catch (Throwable e) {
-            e.printStackTrace();
+            send("failed " + String.valueOf(e).replace('\n', ' ') + "\n");
             Runtime.getRuntime().halt(1);
         }
-    }
-
-    /** A thread that waits for a class to be initialized or a method to be linked may show it. */
-    private static void warmUp() throws Exception {
-        for (String name : new String[] {"Traced$Call", "Plan", "java.util.concurrent.ThreadLocalRandom",
-                "java.util.concurrent.locks.LockSupport", "java.lang.Thread$State"}) Class.forName(name);
-        Native.nap();
-        Native.body();
     }
 
     private static Traced next() throws Exception {
@@ -56,28 +65,35 @@ public final class Runner {
     private static void repeat(Traced trial) throws Exception {
         StringBuilder out = new StringBuilder();
         long sent = 0;
-        for (int trials = 1, hangs = 0; ; trials++, trial = next()) {
+        for (; ; trial = next()) {
             int nonDaemons = plan == null ? 0 : Native.nonDaemonCount();
             trial.begin();
             String hang = awaitEnd(trial);
             if (plan != null) trial.plan.write(out);
             if (plan != null && hang == null) audit(trial, nonDaemons, out);
             trial.writeHistory(out);
-            out.append(hang == null ? "outcome" : hang);
-            if (hang == null) for (Object value : trial.outcome()) out.append(' ').append(value);
-            out.append('\n');
+            writeEnd(trial, hang, out);
 
-            boolean last = trials == MAX_TRIALS || hang != null && ++hangs == MAX_HANGS;
-            for (Role r : trial.roles) last |= hang != null && r.moves();
+            boolean last = ++trials == MAX_TRIALS || hang != null && ++hangs == MAX_HANGS;
+            // A thread that is left running takes a core, and a virtual one may keep a carrier.
+            for (Role r : trial.roles) last |= hang != null && (r.moves() || r.is(Role.VIRTUAL) && r.live());
             if (hang != null) Worker.abandonAll();
             if (last || hang != null || plan != null || out.length() > 16_000 || System.nanoTime() - sent > 20_000_000) {
                 send(out.toString());
                 out.setLength(0);
                 sent = System.nanoTime();
+                if (!stopped && commands.ready()) stopped = commands.readLine() != null;
             }
             // A trial may have spoilt the count that an orderly exit waits for.
             if (last) Runtime.getRuntime().halt(0);
+            if (stopped) return;
         }
+    }
+
+    private static void writeEnd(Traced trial, String hang, StringBuilder out) {
+        out.append(hang == null ? "outcome" : hang);
+        if (hang == null) for (Object value : trial.outcome()) out.append(' ').append(value);
+        out.append('\n');
     }
 
     /**
@@ -98,25 +114,32 @@ public final class Runner {
     private static boolean modelHangs(String places) {
         send("ask" + places + "\n");
         try {
-            return System.in.read() == 'y';
+            // Once the trials are to stop, nobody answers any more.
+            String answer = stopped ? "stop" : commands.readLine();
+            stopped = "stop".equals(answer);
+            return !"false".equals(answer);
         } catch (IOException e) {
             return false;
         }
     }
 
-    /** Returns from main in the destroyer's place, whereupon the launcher calls DestroyJavaVM. */
+    /** Runs a trial that may end the VM. If main returns from here, the launcher calls DestroyJavaVM. */
     private static void untilExit(Traced trial) throws InterruptedException {
         Thread watchdog = new Thread("watchdog") {
             @Override public void run() {
-                send(awaitEnd(trial) + "\n");
+                while (!trial.begun) Thread.yield();
+                StringBuilder out = new StringBuilder();
+                writeEnd(trial, awaitEnd(trial), out);
+                send(out.toString());
                 Runtime.getRuntime().halt(0);
             }
         };
         watchdog.setDaemon(true);
         watchdog.start();
-        if (trial.destroyer().is(Role.DAEMON)) Native.destroyAsDaemon();
-        trial.begin();
-        trial.destroyer().thread.join();
+        if (trial.destroyer() != null && trial.destroyer().is(Role.DAEMON)) Native.destroyAsDaemon();
+        if (trial.runUntilDestroy()) return;
+        Thread.interrupted();
+        watchdog.join();
     }
 
     /** Names the invariants that the JVM is seen to break, at rest. */

@@ -19,13 +19,15 @@ abstract class Scenario {
     private static ThreadGroup parent;
     private static int trials;
     /** Whether the scenario has a timeout, which a delay should at times outlast. */
-    private static boolean timed;
+    static boolean timed;
 
     final List<Role> roles = new ArrayList<>();
     final ThreadGroup group = newGroup();
     final Thread main = Thread.currentThread();
     final AtomicInteger arriving = new AtomicInteger(), working = new AtomicInteger();
-    volatile boolean begun;
+    volatile boolean begun, destroys;
+    /** Whether the scenario may end the VM, so that a JVM runs only one trial of it. */
+    boolean exits;
     Runnable groupHandler, defaultHandler;
     /** In quarters, how often this trial's threads dawdle before a step. */
     private final int restlessness = random(4);
@@ -80,13 +82,27 @@ abstract class Scenario {
         begun = true;
     }
 
+    /** Runs the trial until the destroyer's block is over, and returns whether main is now to return. */
+    boolean runUntilDestroy() throws InterruptedException {
+        begin();
+        Role r = destroyer();
+        if (r == null) return false;
+        if (r.thread == main) r.worker.play(r, this);
+        else r.thread.join();
+        return destroys;
+    }
+
+    void destroyJavaVM() {
+        leave(me());
+        destroys = true;
+    }
+
     /**
      * Waits for the end, and returns null or who is stuck. Patience counts looks a millisecond
      * apart, not time, so that it stretches on a busy machine.
      */
     String awaitEnd(int patience) {
-        boolean exits = destroyer() != null;
-        for (int spins = 0, looks = 0, still = 0; exits || !ended();) {
+        for (int spins = 0, looks = 0, still = 0; !ended() || destroys;) {
             if (!exits && working.get() == 0 && spins++ < 100) {
                 Thread.yield();
                 continue;
@@ -136,6 +152,9 @@ abstract class Scenario {
         jitter(r);
     }
 
+    /** An actor's code is over. */
+    void leave(Role r) { }
+
     void handle(String kind, Runnable handler) { if (handler != null) handler.run(); }
 
     boolean injects() { return random(3) == 0; }
@@ -160,14 +179,21 @@ abstract class Scenario {
 
     static int random(int n) { return ThreadLocalRandom.current().nextInt(n); }
 
-    static void spin(int spins) { if (spins > 100) Thread.yield(); }
+    static void spin(int spins) { if (spins > 100) relax(); }
+
+    /** Lets other OS threads run. A virtual thread must not yield for that, since it would give up its carrier. */
+    static void relax() {
+        Thread t = Thread.currentThread();
+        if (t.getClass() == Thread.class || t instanceof Worker) Thread.yield();
+        else if (Worker.pthreads != null) Worker.pthreads.relax();
+    }
 
     void jitter() { jitter(me()); }
 
     /** Varies the timing: does nothing, spins, yields, or lies in wait for a thread to change. */
     void jitter(Role me) {
         if (me.steps++ > 32) { // in a loop, which had better look often and let others run
-            if (me.steps % 256 == 0) Thread.yield();
+            if (me.steps % 256 == 0) relax();
             return;
         }
         if (random(4) >= restlessness) return;
@@ -177,7 +203,7 @@ abstract class Scenario {
                 while (System.nanoTime() - began < span / 4) { }
                 break;
             case 1:
-                do Thread.yield(); while (System.nanoTime() - began < span);
+                do relax(); while (System.nanoTime() - began < span);
                 break;
             default:
                 Role r = roles.get(random(roles.size()));

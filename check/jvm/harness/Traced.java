@@ -29,7 +29,6 @@ public abstract class Traced extends Scenario {
     private final boolean hasty = random(3) == 0;
     /** The virtual thread that each role is starting with a fault. */
     private final Role[] sabotaged = new Role[MAX_THREADS];
-    private boolean exits;
 
     static final class Call {
         final Role actor;
@@ -56,7 +55,6 @@ public abstract class Traced extends Scenario {
     }
 
     @Override void begin() {
-        exits = destroyer() != null;
         current = this;
         super.begin();
     }
@@ -100,7 +98,7 @@ public abstract class Traced extends Scenario {
     }
 
     /** Where enumerate takes the group's monitor, looking could block others, and a gate publishes the thread. */
-    @Override void lookFor(Role r) { if (Runner.unstarted == null && !r.is(Role.VIA_JVMTI)) super.lookFor(r); }
+    @Override void lookFor(Role r) { if (Role.JAMVM || Runner.unstarted == null && !r.is(Role.VIA_JVMTI)) super.lookFor(r); }
 
     @Override boolean steered() { return plan != null && plan.steer(); }
 
@@ -219,6 +217,8 @@ public abstract class Traced extends Scenario {
         }
     }
 
+    @Override void leave(Role r) { if (r.is(Role.JOINED)) end(open(r, "detach", false), "ok"); }
+
     @Override void handle(String kind, Runnable handler) {
         if (handler == null || me() == null) return;
         for (Call c = latest[me().index]; c != null; c = c.previous) if (c.name == "body" && c.result == "ok") spoil();
@@ -240,7 +240,7 @@ public abstract class Traced extends Scenario {
     String places() {
         StringBuilder words = new StringBuilder();
         for (Role r : roles) {
-            boolean destroying = r.is(Role.DESTROYS_VM) && r.done;
+            boolean destroying = r.is(Role.DESTROYS_VM) && r.done && destroys;
             if (r.live() || destroying) words.append(' ').append(r.index).append(' ').append(r.moves() ? "runs" : r.place);
         }
         return words.toString();

@@ -5,12 +5,16 @@ import java.util.concurrent.locks.LockSupport;
 /** A thread that plays one actor in trial after trial, or launches one attached thread. */
 @SuppressWarnings("removal")
 final class Worker extends Thread {
-    /** How a pthread is made and found. Only a scenario that attaches needs it. */
+    /** What only native code can do. An exported scenario has it only if a thread attaches. */
     interface Pthreads {
         boolean attach(Role r);
 
         /** The threads that JVMTI lists now, and did not list before the role began to attach. */
         Thread[] newcomers(Worker w);
+
+        boolean lists(Thread t);
+
+        void relax();
     }
 
     static Pthreads pthreads;
@@ -22,11 +26,14 @@ final class Worker extends Thread {
     private Worker(String name) { super(name); }
 
     static Worker of(Role r) {
-        Worker w = workers.get(r.index);
+        boolean daemon = r.is(Role.DAEMON | Role.ATTACHED);
+        int key = 2 * r.index + (daemon ? 1 : 0);
+        Worker w = r.is(Role.JOINED) ? null : workers.get(key);
         if (w == null) {
-            workers.put(r.index, w = new Worker(r.is(Role.ACTOR) ? r.name : "launcher of " + r.name));
-            w.setDaemon(r.is(Role.DAEMON | Role.ATTACHED));
-            w.start();
+            w = new Worker(r.is(Role.ACTOR) ? r.name : "launcher of " + r.name);
+            w.setDaemon(daemon);
+            if (!r.is(Role.JOINED)) workers.put(key, w);
+            if (!r.playedByMain()) w.start();
         }
         return w;
     }
@@ -52,15 +59,15 @@ final class Worker extends Thread {
             }
             Role r = job;
             job = null;
-            more = r.trial.destroyer() == null;
+            more = !r.trial.exits && !r.is(Role.JOINED);
             play(r, r.trial);
         }
     }
 
-    private void play(Role r, Scenario trial) {
+    void play(Role r, Scenario trial) {
         for (int i = 0; !trial.begun; i++) Scenario.spin(i);
         // Begin with no permit and no interrupt, and together with the others.
-        LockSupport.unpark(this);
+        LockSupport.unpark(Thread.currentThread());
         LockSupport.park();
         Thread.interrupted();
         trial.arriving.decrementAndGet();
@@ -73,8 +80,9 @@ final class Worker extends Thread {
             try {
                 r.block.run();
             } catch (RuntimeException | ThreadDeath ended) {
-                // An actor's exit is no part of the scenario.
+                // An actor has no handler.
             }
+            if (!r.is(Role.DESTROYS_VM) || !trial.destroys) trial.leave(r);
         }
         r.done = true;
         if (trial.working.decrementAndGet() == 0) LockSupport.unpark(trial.main);

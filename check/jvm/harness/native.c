@@ -4,6 +4,7 @@
 #include <jni.h>
 #include <jvmti.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdint.h>
 #include <string.h>
 #include <unistd.h>
@@ -61,15 +62,22 @@ JNIEXPORT jobject JNICALL Java_Native_body(JNIEnv *env, jclass c) {
     return (*env)->NewLocalRef(env, current_body);
 }
 
-static void open_jvmti(void) { (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2); }
+static void open_jvmti(void) {
+    if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) jvmti = NULL;
+}
 
 JNIEXPORT jobjectArray JNICALL Java_Native_allThreads(JNIEnv *env, jclass c) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     jint count = 0;
     jthread *threads = NULL;
     pthread_once(&once, open_jvmti);
-    if (jvmti) (*jvmti)->GetAllThreads(jvmti, &count, &threads);
-    jobjectArray all = (*env)->NewObjectArray(env, count, (*env)->FindClass(env, "java/lang/Thread"), NULL);
+    jclass thread = (*env)->FindClass(env, "java/lang/Thread");
+    if (!jvmti) {
+        jmethodID list = (*env)->GetStaticMethodID(env, thread, "getThreads", "()[Ljava/lang/Thread;");
+        return (*env)->CallStaticObjectMethod(env, thread, list);
+    }
+    (*jvmti)->GetAllThreads(jvmti, &count, &threads);
+    jobjectArray all = (*env)->NewObjectArray(env, count, thread, NULL);
     for (jint i = 0; i < count; i++) (*env)->SetObjectArrayElement(env, all, i, threads[i]);
     if (threads) (*jvmti)->Deallocate(jvmti, (unsigned char *)threads);
     return all;
@@ -92,6 +100,8 @@ JNIEXPORT void JNICALL Java_Native_destroyAsDaemon(JNIEnv *env, jclass c) {
 }
 
 JNIEXPORT void JNICALL Java_Native_nap(JNIEnv *env, jclass c) { usleep(100); }
+
+JNIEXPORT void JNICALL Java_Native_relax(JNIEnv *env, jobject self) { sched_yield(); }
 
 /* HotSpot exports a table of its fields for debuggers, and the offsets of the table's columns. */
 static uint64_t exported(const char *name) {

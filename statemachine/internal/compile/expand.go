@@ -123,8 +123,10 @@ func (c *compiler) ways(thread *object, here position) (ways []way) {
 	rest := here.Awaits
 	if here.Wants != nil {
 		busy := flat.Truth(flat.Read(here.Wants))
-		// Nobody can see an actor's state, so it just waits.
-		if contended := c.Lock(line.Acquires).Contended; contended != "" && contended != here.Procedure && !thread.Actor {
+		contended := c.Lock(line.Acquires).Contended
+		inside := slices.ContainsFunc(here.frames, func(f frame) bool { return f.Name == contended })
+		// Nobody can see an actor's state, so it just waits. A step with ways of its own says what to do instead.
+		if contended != "" && !inside && !thread.Actor && line.Ways == nil {
 			add(way{guard: flat.And(rest, busy), contends: true})
 		}
 		rest = flat.And(rest, flat.Not(busy))
@@ -171,7 +173,7 @@ func (w *walker) take(way way) {
 	case way.contends:
 		w.enter(w.Lock(line.Acquires).Contended, s.owner(line.Acquires))
 		return
-	case line.Acquires != "":
+	case line.Acquires != "" && way.choice == "":
 		w.acquire(w.From.Wants)
 	case line.Releases != "":
 		w.release(s.lock(line.Releases), line.ReleasesAll)

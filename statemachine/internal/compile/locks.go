@@ -69,6 +69,21 @@ func (s scope) holding(lock ir.Lock) *flat.Term {
 	return holds
 }
 
+// holdingAny is whether the thread holds the lock of that name on any object.
+func (s scope) holdingAny(lock ir.Lock) bool {
+	_, name := lock.Split()
+	return s.walker != nil && slices.ContainsFunc(s.objects, func(o *object) bool { return s.walker.holds(o.cells[o.Name+"."+name]) })
+}
+
+// locked is whether any thread holds a lock.
+func (s scope) locked(lock ir.Lock) *flat.Term {
+	if s.walker == nil {
+		flat.Refuse("locked is for steps")
+	}
+	s.walker.readShared = true
+	return flat.Truth(s.current(s.lock(lock)))
+}
+
 // reenter passes a line that takes or releases a lock without changing who holds it.
 func (w *walker) reenter(s scope, line *ir.Line) bool {
 	if line.Lock() == "" {

@@ -253,6 +253,10 @@ func (s scope) function(name string, arg *spec.Expr) *flat.Term {
 		holds = slices.Contains(s.Traits, arg.Name) || s.t != nil && slices.Contains(s.t.Traits, arg.Name)
 	case ir.Holds:
 		return s.holding(ir.Lock(arg.Name))
+	case ir.HoldsAny:
+		holds = s.holdingAny(ir.Lock(arg.Name))
+	case ir.Locked:
+		return s.locked(ir.Lock(arg.Name))
 	case ir.Omitted:
 		holds = s.Needs.Omits(spec.StepName(arg.Name))
 	case ir.Calls:

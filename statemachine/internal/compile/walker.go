@@ -116,7 +116,7 @@ func (w *walker) settle() {
 		line, s := w.top().line(), w.scope()
 		w.line, w.statement = line, cmp.Or(line.Source, w.statement)
 		skipped := line.Kind == ir.Label || !w.Needs.Line(line) || line.Only != nil && !w.decide(s.own(line.Only))
-		if line.Main {
+		if line.Main && !w.Halts {
 			w.Passes = set.Add(w.Passes, flat.Pass{Source: line.Source, Skipped: skipped})
 		}
 		switch {

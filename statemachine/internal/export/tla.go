@@ -172,7 +172,7 @@ func (w *tla) process(p *flat.Process) (fairness []string) {
 			if !t.Optional() {
 				moves = set.Add(moves, name)
 			}
-			if t.Acquires != nil {
+			if t.InTurn() {
 				acquires = set.Add(acquires, name)
 			}
 			if t.Choice == spec.Late {

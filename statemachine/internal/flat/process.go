@@ -122,6 +122,9 @@ type Pass struct {
 // Optional reports whether the transition is a fault, which never has to happen.
 func (t *Transition) Optional() bool { return t.Choice == spec.Fault }
 
+// InTurn reports whether a fair run takes the transition if it is enabled again and again.
+func (t *Transition) InTurn() bool { return t.Acquires != nil || t.From.Line.Queues }
+
 // FindReads fills in Reads.
 func (t *Transition) FindReads() {
 	t.Reads = t.Guard.Cells(nil)

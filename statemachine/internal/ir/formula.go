@@ -116,6 +116,8 @@ const (
 	Touched  Function = "touched"  // whether the step has used that object
 	Declared Function = "declared" // whether t, or the program, has that trait
 	Holds    Function = "holds"    // whether the thread holds that lock
+	HoldsAny Function = "holdsAny" // whether it holds the like lock of any object
+	Locked   Function = "locked"   // whether any thread holds that lock
 	Omitted  Function = "omitted"  // whether that optional step is left out
 	// Calls and Claims ask about the program's text. Optional parts do the same job without them.
 	Calls  Function = "calls"

@@ -18,13 +18,16 @@ type Needs struct {
 	read, watched map[string]bool
 	// patched has the fields that a user's own lines store to.
 	patched map[string]bool
+	// kinds has the kinds of thread that the program declares.
+	kinds []string
 	// pending has what depends on an optional part. Each reports whether that has come to count.
 	pending []func() bool
 }
 
-// Needs works that out for a program which makes some calls, and asks some formulas of its states.
-func (p *Protocol) Needs(calls []string, asked []*Formula) *Needs {
-	n := &Needs{p: p, called: map[string]bool{}, read: map[string]bool{}, watched: map[string]bool{}, patched: map[string]bool{}}
+// Needs works that out for a program which has some kinds of thread, makes some calls, and asks some
+// formulas of its states. The traits that it declares count as calls.
+func (p *Protocol) Needs(kinds, calls []string, asked []*Formula) *Needs {
+	n := &Needs{p: p, kinds: kinds, called: map[string]bool{}, read: map[string]bool{}, watched: map[string]bool{}, patched: map[string]bool{}}
 	for _, f := range asked {
 		n.reads(f, "")
 	}
@@ -70,6 +73,9 @@ func (n *Needs) call(name string, onGroup bool) {
 	}
 	n.called[key], n.called[name] = true, true
 	for _, proc := range n.p.Callees(name) {
+		if kind, _ := n.p.Overridden(proc.Name); slices.Contains(n.p.Host.Kinds, kind) && !slices.Contains(n.kinds, kind) {
+			continue
+		}
 		for i := range proc.Lines {
 			l := &proc.Lines[i]
 			n.once(func() bool { return n.Line(l) }, func() { n.line(l, onGroup) })

@@ -72,7 +72,9 @@ type Line struct {
 
 	Await *Formula
 	// Idle says that a thread which waits here has not begun, so that it is no deadlock.
-	Idle               bool
+	Idle bool
+	// Queues says that a thread for which Await holds again and again gets its turn, as at a lock.
+	Queues             bool
 	Acquires, Releases Lock
 	// ReleasesAll gives the lock up however often it is held. Taking it again restores the depth.
 	ReleasesAll bool
@@ -120,8 +122,8 @@ func (l *Line) Named() bool { return l.Kind == Step || l.Kind == Call }
 
 // Optional lets the compiler leave something out of a program that could not notice it.
 type Optional struct {
-	// For lists the procedures whose call, and the fields whose reading, make it count. If it is
-	// empty, it counts where anything reads what it stores.
+	// For lists the procedures whose call, the fields whose reading and the traits whose declaration
+	// make it count. If it is empty, it counts where anything reads what it stores.
 	For []string
 	At  lex.Position
 }

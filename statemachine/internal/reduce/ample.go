@@ -126,7 +126,7 @@ func (a *Ample) conflicts(n *flat.Node) nodeSet {
 
 // enablers is the nodes from which a process can get to a step that may unblock n.
 func (a *Ample) enablers(n *flat.Node) nodeSet {
-	if n.Wants != nil && n.Line.Await == nil {
+	if n.Wants != nil && n.Line.Await == nil && n.Line.Ways == nil {
 		// Only the holder can be the first to release a lock.
 		holders := a.leadingTo(n, nil)
 		for _, other := range a.m.Nodes {

@@ -42,7 +42,7 @@ func (c *checker) expr(f *ir.Formula, e *spec.Expr) {
 	}
 }
 
-var functions = []ir.Function{ir.Old, ir.Sum, ir.Touched, ir.Declared, ir.Holds, ir.Omitted, ir.Calls, ir.Claims}
+var functions = []ir.Function{ir.Old, ir.Sum, ir.Touched, ir.Declared, ir.Holds, ir.HoldsAny, ir.Locked, ir.Omitted, ir.Calls, ir.Claims}
 
 func (c *checker) function(f *ir.Formula, e *spec.Expr) {
 	name, arg := ir.Function(e.Name), e.Args[0]
@@ -64,9 +64,13 @@ func (c *checker) function(f *ir.Formula, e *spec.Expr) {
 		if !slices.Contains(c.Host.Traits, arg.Name) {
 			c.fail("declared takes one of %s%s", strings.Join(c.Host.Traits, ", "), spec.Suggest(arg.Name, c.Host.Traits))
 		}
-	case ir.Holds:
+	case ir.Holds, ir.HoldsAny:
 		if c.lock(ir.Lock(arg.Name)); !c.inStep {
-			c.slip("holds is for steps: here no thread is running, so it is always false")
+			c.slip("%s is for steps: here no thread is running, so it is always false", name)
+		}
+	case ir.Locked:
+		if c.lock(ir.Lock(arg.Name)); !c.inStep {
+			c.fail("locked is for steps")
 		}
 	case ir.Omitted:
 		if !slices.ContainsFunc(c.Order, func(name string) bool { return c.Procedures[name].Place(spec.StepName(arg.Name)) >= 0 }) && c.Strict {

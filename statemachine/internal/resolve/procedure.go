@@ -78,7 +78,7 @@ func (c *checker) line(l *ir.Line) {
 	if l.Releases != "" && c.Lock(l.Releases) != nil && !l.BuiltIn && !c.isTaken(l.Releases) {
 		c.slip("no step takes the lock %s, so this releases nothing", l.Releases)
 	}
-	if l.Acquires != "" && (len(l.Ways) > 0 || l.Releases != "") {
+	if l.Acquires != "" && (l.Releases != "" || slices.ContainsFunc(l.Ways, func(w ir.Way) bool { return w.Kind != ir.Or })) {
 		c.fail("a step that takes a lock does nothing else")
 	}
 	for _, w := range l.Ways {
@@ -161,7 +161,7 @@ func (c *checker) optional(l *ir.Line) {
 func (c *checker) reasons(o *ir.Optional) {
 	defer c.within(o.At)()
 	for _, reason := range o.For {
-		if name := strings.TrimPrefix(reason, ir.Group+"."); c.Field(reason) == nil && o.At.Line != 0 {
+		if name := strings.TrimPrefix(reason, ir.Group+"."); c.Field(reason) == nil && !slices.Contains(c.Host.Traits, reason) && o.At.Line != 0 {
 			c.callee(name)
 		}
 	}

@@ -72,7 +72,7 @@ func (p *parser) optional() {
 	o := &ir.Optional{At: parts[0].At}
 	if p.Accept("for") {
 		p.SkipLines()
-		p.list(func() { o.For = append(o.For, p.dotted("a procedure or a field").Text) })
+		p.list(func() { o.For = append(o.For, p.dotted("a procedure, a field or a trait").Text) })
 	}
 	for _, t := range parts {
 		if f := p.Field(t.Text); f != nil && o.For == nil {

@@ -137,7 +137,8 @@ func (p *parser) step(l *ir.Line) {
 		switch {
 		case p.startsCall():
 			p.call(l)
-		case p.atKeyword("await") || p.atKeyword("idle") || p.atKeyword("acquire") || p.atKeyword("release"):
+		case p.atKeyword("await") || p.atKeyword("idle") || p.atKeyword("queue") && p.Ahead(1).Text == "until" ||
+			p.atKeyword("acquire") || p.atKeyword("release"):
 			p.opening(l, code != nil)
 		case p.keyword("or"):
 			choices = append(choices, p.choice())
@@ -171,11 +172,11 @@ func (p *parser) opening(l *ir.Line, afterCode bool) {
 	if afterCode {
 		lex.Fail(t.At, "%s takes effect as the step begins; put it first, or give it a label of its own", t.Text)
 	}
-	if t.Text == "await" || t.Text == "idle" {
+	if t.Text != "acquire" && t.Text != "release" {
 		if l.Await != nil {
 			p.report(t.At, errors.New("a step waits only once; join the two conditions with &&, or give this one a label"))
 		}
-		if l.Idle = t.Text == "idle"; l.Idle {
+		if l.Idle, l.Queues = t.Text == "idle", t.Text == "queue"; l.Idle || l.Queues {
 			p.Expect("until")
 		}
 		l.Await = p.formula()

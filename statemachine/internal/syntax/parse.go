@@ -179,13 +179,13 @@ func (p *parser) header(file string, base Base) (like *ir.Protocol) {
 		return nil
 	}
 	// Nobody may take an edited copy for the real thing.
-	if slices.Contains(spec.VMs(), name) {
+	if name.BuiltIn() {
 		p.Name = spec.VM(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-		if slices.Contains(spec.VMs(), p.Name) || !protocolName.MatchString(string(p.Name)) {
+		if p.Name.BuiltIn() || !protocolName.MatchString(string(p.Name)) {
 			p.Name = "my-" + name
 		}
 	}
-	if !slices.Contains(spec.VMs(), spec.VM(model.Text)) {
+	if !spec.VM(model.Text).BuiltIn() {
 		return nil
 	}
 	p.Like = spec.VM(model.Text)

@@ -83,7 +83,12 @@ func (w *printer) body(l *ir.Line) (body []statement) {
 	if l.Kind == ir.Call {
 		return []statement{simple(w.call(l))}
 	}
-	wait := map[bool]string{false: "await ", true: "idle until "}[l.Idle]
+	wait := "await "
+	if l.Idle {
+		wait = "idle until "
+	} else if l.Queues {
+		wait = "queue until "
+	}
 	release := map[bool]string{false: "release ", true: "release all "}[l.ReleasesAll]
 	for _, text := range []string{prefixed(wait, formula(l.Await)), prefixed("acquire ", l.Acquires), prefixed(release, l.Releases)} {
 		if text != "" {

@@ -21,10 +21,10 @@ const (
 // block is the lowering of one of a scenario's blocks to a procedure.
 type block struct {
 	*lowering
-	lines  []ir.Line
-	source *spec.Statement
-	polls  bool
-	labels int
+	lines        []ir.Line
+	source       *spec.Statement
+	polls, exits bool
+	labels       int
 	// unwind is where an exception goes: to the end of the innermost synchronized block.
 	unwind spec.StepName
 }
@@ -45,7 +45,7 @@ func (l *lowering) procedure(name string, statements spec.Block, owner string) *
 		p.Variables = append(p.Variables, ir.Variable{Name: register, Owner: owner, Initial: spec.None})
 	}
 
-	b := &block{lowering: l, polls: p.Procedures[poll] != nil && p.Needs.Procedure(poll)}
+	b := &block{lowering: l, polls: p.Procedures[poll] != nil && p.Needs.Procedure(poll), exits: l.MayExit()}
 	b.unwind = b.newLabel()
 	b.set(thrownLocal, spec.OK)
 	b.statements(statements)
@@ -164,7 +164,8 @@ func (b *block) invoke(st *spec.Statement) {
 	if found != nil && spec.IsTemporary(st.Dest) {
 		b.set(st.Dest, spec.None)
 	}
-	if !b.polls || st.Dest == "" || spec.IsTemporary(st.Dest) {
+	// A stop, or the end of the VM, can come between a call and the store of its result.
+	if !b.polls && !b.exits || st.Dest == "" || spec.IsTemporary(st.Dest) {
 		b.call(st.Call, st.Dest, found)
 		b.markMain()
 		return

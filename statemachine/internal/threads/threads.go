@@ -29,6 +29,9 @@ const (
 	service = "service"
 )
 
+// carriers is a number, and a trait of the scenarios that declare it.
+const carriers = "carriers"
+
 // lives has the procedure in which each kind of thread spends its life.
 var lives = map[spec.Kind]string{spec.Platform: "child", spec.Virtual: "virtual", spec.Attached: "attach", spec.Actor: "actor"}
 
@@ -41,14 +44,21 @@ var traits = map[string]func(*spec.Thread) bool{
 	"createFault":   func(t *spec.Thread) bool { return t.CreateFault },
 	"attachFault":   func(t *spec.Thread) bool { return t.AttachFault },
 	"spuriousFault": func(t *spec.Thread) bool { return t.SpuriousFault },
+	"contendFault":  func(t *spec.Thread) bool { return t.ContendFault },
+	"joined":        func(t *spec.Thread) bool { return t.Joined },
+	"added":         func(t *spec.Thread) bool { return t.Added },
 	"handler":       func(t *spec.Thread) bool { return t.Handler != nil },
+}
+
+func traitsOf(t *spec.Thread) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(traits)), func(name string) bool { return !traits[name](t) })
 }
 
 // Host is what scenarios offer to a protocol.
 var Host = &ir.Host{
 	Kinds:     []string{string(spec.Platform), string(spec.Virtual), string(spec.Attached), string(spec.Actor)},
-	Numbers:   []string{"callers", "userActors"},
-	Traits:    append(slices.Sorted(maps.Keys(traits)), "groupHandler", "defaultHandler"),
+	Numbers:   []string{"callers", "userActors", carriers},
+	Traits:    append(slices.Sorted(maps.Keys(traits)), "groupHandler", "defaultHandler", carriers),
 	Blocks:    []string{body, ownHandler, groupHandler, defaultHandler},
 	Skippable: []string{poll},
 }
@@ -64,6 +74,9 @@ func Lower(s *spec.Scenario, p *ir.Protocol) *ir.Program {
 		}
 	}
 	l.program.Numbers = map[string]spec.Value{"callers": spec.Int(len(s.Threads)), "userActors": spec.Int(userActors)}
+	if l.program.Numbers[carriers] = spec.Int(s.Carriers); s.Carriers > 0 {
+		l.program.Traits = append(l.program.Traits, carriers)
+	}
 	l.object(ir.Global, ir.Global)
 	l.object(ir.Group, ir.Group)
 	for _, name := range s.Locks {
@@ -107,12 +120,16 @@ func (l *lowering) judgedAs() spec.VM {
 // findNeeds asks all the claims, and not only this protocol's, so that a run takes like steps on each.
 func (l *lowering) findNeeds() {
 	p, calls := l.program, []string{find, poll}
+	var kinds []string
 	var asked []*ir.Formula
+	for _, e := range l.Observables() {
+		asked = append(asked, l.formula(e))
+	}
 	for _, c := range l.Claims {
 		asked, p.Claimed = append(asked, l.formula(cmp.Or(c.Expr, c.Where))), p.Claimed+c.Text+"\n"
 	}
 	for _, t := range l.Threads {
-		calls = set.Add(calls, l.life(t))
+		kinds, calls = set.Add(kinds, string(t.Kind)), set.Add(set.Add(calls, l.life(t)), traitsOf(t)...)
 	}
 	for _, lock := range p.Locks {
 		calls = set.Add(calls, lock.Contended)
@@ -120,7 +137,9 @@ func (l *lowering) findNeeds() {
 	l.Walk(func(st *spec.Statement) {
 		op := string(st.Call.Op)
 		if st.Kind == spec.Synchronized {
-			calls = set.Add(calls, op, string(spec.OpMonitorExit))
+			if calls = set.Add(calls, op, string(spec.OpMonitorExit)); st.Call.Target == ir.Group {
+				calls = set.Add(calls, ir.Group+"."+op)
+			}
 		}
 		if st.Kind != spec.Invoke {
 			return
@@ -129,7 +148,7 @@ func (l *lowering) findNeeds() {
 			calls, p.Made = set.Add(calls, ir.Group+"."+op), set.Add(p.Made, ir.Group+strings.ToUpper(op[:1])+op[1:])
 		}
 	})
-	p.Needs = p.Protocol.Needs(calls, asked)
+	p.Needs = p.Protocol.Needs(kinds, calls, asked)
 }
 
 func (l *lowering) life(t *spec.Thread) string {
@@ -150,12 +169,7 @@ func (l *lowering) object(name, kind string) *ir.Object {
 
 func (l *lowering) thread(t *spec.Thread) {
 	o := l.object(t.Name, string(t.Kind))
-	o.Life, o.Actor = l.life(t), t.Kind == spec.Actor
-	for name, has := range traits {
-		if has(t) {
-			o.Traits = append(o.Traits, name)
-		}
-	}
+	o.Life, o.Actor, o.Traits = l.life(t), t.Kind == spec.Actor, traitsOf(t)
 	o.Blocks = map[string]*ir.Procedure{body: l.procedure(body+"-"+t.Name, t.Body, t.Name)}
 	if t.Handler != nil {
 		o.Blocks[ownHandler] = l.procedure(ownHandler+"-"+t.Name, *t.Handler, t.Name)

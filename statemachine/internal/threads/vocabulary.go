@@ -13,7 +13,7 @@ import (
 // Vocabulary is what some protocols add to the language of scenarios.
 func Vocabulary(protocols ...*ir.Protocol) (v spec.Vocabulary) {
 	for _, p := range protocols {
-		if slices.Contains(spec.VMs(), p.Name) {
+		if p.Name.BuiltIn() {
 			continue
 		}
 		v.VMs, v.Symbols = set.Add(v.VMs, p.Name), set.Add(v.Symbols, symbols(p)...)

@@ -1,0 +1,54 @@
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Makes each kind of call once before any trial does. A thread that waits for a class to be initialized
+ * may show it, and a stop() that strikes in an initializer breaks that class for good.
+ */
+final class WarmUp {
+    private static boolean platform, virtual;
+
+    static void before(Scenario trial) throws Exception {
+        if (!platform) {
+            for (String name : new String[] {"Traced$Call", "Plan", "java.lang.ThreadDeath", "java.lang.IllegalStateException"}) Class.forName(name);
+            Native.nap();
+            Native.body();
+            Thread t = new Thread(new Calls());
+            Runtime.getRuntime().addShutdownHook(t);
+            Runtime.getRuntime().removeShutdownHook(t);
+            exercise(t);
+            Thread.getAllStackTraces();
+            Scenario.thrown(new IllegalThreadStateException());
+            platform = true;
+        }
+        for (Role r : trial.roles) {
+            if (!r.is(Role.VIRTUAL) || virtual) continue;
+            exercise(Role.virtual(new Calls()));
+            virtual = true;
+        }
+        // From 21 on, System.exit looks for a logger.
+        if (trial.exits && Runner.unstarted == null) System.class.getMethod("getLogger", String.class).invoke(null, "java.lang.Runtime");
+    }
+
+    private static void exercise(Thread t) throws InterruptedException {
+        t.start();
+        t.getState().name();
+        t.join(1);
+        t.interrupt();
+        t.join();
+    }
+
+    private static final class Calls implements Runnable {
+        @Override public void run() {
+            Scenario.relax();
+            Scenario.same(Scenario.random(2), true);
+            Thread.yield();
+            LockSupport.parkNanos(1);
+            try {
+                synchronized (this) { wait(1); }
+                Thread.sleep(1);
+            } catch (InterruptedException expected) {
+                Scenario.thrown(expected);
+            }
+        }
+    }
+}
