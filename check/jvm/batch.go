@@ -32,7 +32,10 @@ func (b *Batch) Add(ctx context.Context, s *spec.Scenario, options Options) (ite
 	if err != nil {
 		return nil, err
 	}
-	l.idle, b.launches = b.idle, append(b.launches, l)
+	// A VM that is to exit must have no threads left from other scenarios.
+	if b.launches = append(b.launches, l); !l.code.exits {
+		l.idle = b.idle
+	}
 	return trials(ctx, func() (*launch, error) { return l, b.compile(ctx) }), nil
 }
 

@@ -78,7 +78,7 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) (err error) {
 	case err != nil:
 		return err
 	case last == nil:
-		if l.idle != nil && !l.code.exits && p.rest() {
+		if l.idle != nil && p.rest() {
 			l.idle[key] = p
 		}
 		return nil

@@ -88,7 +88,7 @@ type reader struct {
 	symbols      []spec.Value
 }
 
-// Read reads a schedule. Errors name the file and the line.
+// Read reads a schedule, and fits one from an earlier release to the model. Errors name the file and the line.
 func Read(file string, r io.Reader) (*Schedule, error) {
 	text, err := lex.Read(file, r, "schedule", maxKiB)
 	if err != nil {
@@ -125,6 +125,7 @@ func Read(file string, r io.Reader) (*Schedule, error) {
 	if s.Scenario, err = words.ParseScenario(s.name+".threads", strings.NewReader(s.source.String())); err != nil {
 		return nil, fmt.Errorf("%s: in its scenario: %w", file, err)
 	}
+	s.migrate()
 	return &s.Schedule, nil
 }
 

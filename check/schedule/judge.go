@@ -17,10 +17,12 @@ import (
 func (s *Schedule) Judge(r *Replay) (verdict spec.Verdict, finding string) {
 	m, moves, err := s.Follow()
 	if err != nil {
-		return spec.Incomplete, "the model parts from the schedule: " + err.Error()
+		return spec.Incomplete, "the model parts from the schedule: " + err.Error() + s.ruledOut()
 	}
 	run := newRun(m, moves)
 	switch {
+	case s.Breaks != "" && !s.isShownBy(run, len(s.Steps)):
+		return spec.Incomplete, fmt.Sprintf("the run does not break %s in the model", s.Breaks) + s.ruledOut()
 	case slices.Contains(r.Broken, s.Breaks):
 		return spec.Fail, fmt.Sprintf("reproduced: %s is broken", s.Breaks)
 	case r.Parted != "":
@@ -33,7 +35,7 @@ func (s *Schedule) Judge(r *Replay) (verdict spec.Verdict, finding string) {
 		return spec.Incomplete, fmt.Sprintf("the runtime parts from the schedule: it ends with %s, and the model with %s",
 			s.Scenario.Describe(r.Outcome), s.Scenario.Describe(m.Outcome(run.end())))
 	case s.Refutes != "" && !run.decides(s.Refutes, spec.Never, spec.Always, spec.Invariably):
-		return spec.Incomplete, fmt.Sprintf("the schedule stops before it refutes the claim %q", s.Refutes)
+		return spec.Incomplete, fmt.Sprintf("the schedule stops before it refutes the claim %q", s.Refutes) + s.ruledOut()
 	case s.Refutes != "":
 		return spec.Fail, fmt.Sprintf("reproduced: the claim %q fails", s.Refutes)
 	}
@@ -41,9 +43,28 @@ func (s *Schedule) Judge(r *Replay) (verdict spec.Verdict, finding string) {
 	case !understood:
 		return spec.Pass, fmt.Sprintf("followed, but its witness %q is no claim, outcome or window, and was not checked", s.Witness)
 	case !shown:
-		return spec.Incomplete, fmt.Sprintf("the run does not show its witness %q; save the schedule again", s.Witness)
+		return spec.Incomplete, fmt.Sprintf("the run does not show its witness %q; save the schedule again", s.Witness) + s.ruledOut()
 	}
 	return spec.Pass, "reproduced: " + s.Witness
+}
+
+// ruledOut ends a finding about a run that the model does not have.
+func (s *Schedule) ruledOut() string {
+	switch {
+	case s.Protocol != nil:
+		return ""
+	case s.tooHard:
+		return ". There are too many ways to fit it to today's model, so save it again"
+	}
+	return ". The model rules this run out. If an earlier release saved it, the model has been corrected since"
+}
+
+func turnsOf(moves []sm.Move) []sm.Turn {
+	turns := make([]sm.Turn, len(moves))
+	for i, move := range moves {
+		turns[i] = move.Turn
+	}
+	return turns
 }
 
 // run is a schedule's moves in the model. states has the state before each, and then the last.
@@ -93,11 +114,7 @@ func (r run) claiming(text string) (_ run, ok bool) {
 	if err != nil {
 		return r, false
 	}
-	var turns []sm.Turn
-	for _, move := range r.moves {
-		turns = append(turns, move.Turn)
-	}
-	moves, err := m.Follow(turns)
+	moves, err := m.Follow(turnsOf(r.moves))
 	return newRun(m, moves), err == nil
 }
 

@@ -25,6 +25,10 @@ type Schedule struct {
 	Steps   []sm.Turn
 	// Cycle follows Steps for ever. Only a livelock has one.
 	Cycle []sm.Turn
+	// Migrated says that [Read] has filled in or left out steps, since the model has changed.
+	Migrated bool
+	// tooHard says that Read gave that up.
+	tooHard bool
 }
 
 // Of picks the most telling run of some searches: the first of an unexpected violation, a failed

@@ -92,6 +92,9 @@ func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
 		finding = strings.NewReplacer("reproduced:", "reproduced in the model:", "the runtime", "the model").Replace(finding)
 		seen.Notes = []string{"Only the model was walked: " + noRuntime(s.VM) + "."}
 	}
+	if s.Migrated {
+		seen.Notes = append(seen.Notes, "The model has changed since this schedule was saved, so its steps were fitted to today's.")
+	}
 	steps := len(s.Steps) + len(s.Cycle)
 	if r.json {
 		return printJSON(r.app, replayJSON{s.Scenario.Name, s.VM, runtime, verdict, finding, steps, seen.Followed, seen.Broken,

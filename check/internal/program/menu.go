@@ -67,7 +67,8 @@ func Calls(protocols ...*sm.Protocol) []spec.Call {
 
 // isJava reports whether a call is one that the scenario language has by itself.
 func isJava(op spec.Op) bool {
-	return op == spec.OpNotify || op == spec.OpHoldsLock || op == spec.OpYield || slices.ContainsFunc(menu, func(c spec.Call) bool { return c.Op == op })
+	return op == spec.OpNotify || op == spec.OpHoldsLock || op == spec.OpYield || op == spec.OpRuntimeHalt || op == spec.OpRemoveShutdownHook ||
+		op == spec.OpSystemExit || op == spec.OpAddShutdownHook || slices.ContainsFunc(menu, func(c spec.Call) bool { return c.Op == op })
 }
 
 // objectPrefix and a record's name make the name of a program's one object of that record.

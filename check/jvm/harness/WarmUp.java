@@ -25,8 +25,9 @@ final class WarmUp {
             exercise(Role.virtual(new Calls()));
             virtual = true;
         }
-        // From 21 on, System.exit looks for a logger.
-        if (trial.exits && Runner.unstarted == null) System.class.getMethod("getLogger", String.class).invoke(null, "java.lang.Runtime");
+        // From 21 on, System.exit looks for a logger. That is slow, so it is left out where main most likely ends the VM.
+        if (trial.exits && trial.destroyer() == null && Runner.unstarted == null)
+            System.class.getMethod("getLogger", String.class).invoke(null, "java.lang.Runtime");
     }
 
     private static void exercise(Thread t) throws InterruptedException {
