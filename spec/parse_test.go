@@ -128,7 +128,7 @@ func TestBadScenariosAreExplained(t *testing.T) {
 		"actor a { t.setDaemon(1) }":                   "takes true or false",
 		"actor a { r = 1 }\nactor b { r = 2 }":         ":5:11: two blocks assign the register r",
 		"actor a { r = 1 }\nactor b { x = r }":         "r is another block's register",
-		"actor a { }\nactor b { a.join() }":            "a is an actor",
+		"actor a { }\nactor b { a.start() }":           "a is an actor",
 		"lock t":                                       `"t" is declared twice`,
 		"lock group":                                   "already has a meaning",
 		"fault attach t":                               "cannot have the fault",

@@ -79,6 +79,7 @@ func TestLargeScenariosCompileOrAreRefused(t *testing.T) {
 		{"a long block", "actor a {" + repeat(4000, "Thread.yield();") + "}", "", false},
 		{"many claims", "var x = 0; actor a { x = x + 1 }\n" + repeat(4000, "invariant x < 9\n"), "", false},
 		{"a lock taken too often", "lock m\n" + repeat(21, "thread t# { synchronized (m) { synchronized (m) { t@.run() } } }\n") + "thread t21 { }", "m.monitor is taken more than 40 times over", false},
+		{"an exit in a loop", "var x = false; actor a { while (!x) { System.exit(1) } }", "", false},
 		{"a block that runs itself", "thread t { t.run() }", "calls itself", false},
 		{"many registers", "actor a {" + repeat(2100, "r# = 1;") + "}", bits, false},
 		{"many calls", "thread t { }; actor a {" + repeat(6000, "t.start();") + "}", positions, false},

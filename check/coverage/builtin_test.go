@@ -56,7 +56,8 @@ func TestEveryCallIsMade(t *testing.T) {
 		spec.OpWait, spec.OpNotify, spec.OpNotifyAll, spec.OpHoldsLock, spec.OpPark, spec.OpParkNanos, spec.OpUnpark,
 		spec.OpStop, spec.OpSuspend, spec.OpResume, spec.OpCountStackFrames,
 		spec.OpSetDaemon, spec.OpIsDaemon, spec.OpSetPriority, spec.OpGetPriority,
-		spec.OpEnumerate, spec.OpGetAllStackTraces, spec.OpActiveCount, spec.OpDestroyJavaVM,
+		spec.OpEnumerate, spec.OpGetAllStackTraces, spec.OpActiveCount,
+		spec.OpDestroyJavaVM, spec.OpSystemExit, spec.OpRuntimeHalt, spec.OpAddShutdownHook, spec.OpRemoveShutdownHook,
 	} {
 		if !slices.ContainsFunc(all, func(s *spec.Scenario) bool { return s.Calls(op) }) {
 			t.Errorf("no built-in scenario calls %s", op)

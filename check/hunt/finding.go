@@ -16,7 +16,7 @@ import (
 )
 
 // cause names what a shrunk program is made of, whoever makes each call and in whatever order.
-// If it needs a fault, or a stop() that acts as one, that is the cause, and the other calls are
+// If it needs a fault, a bound on carriers, or a stop() that acts as a fault, that is the cause, and the other calls are
 // only how the damage shows.
 func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string) {
 	var faults, lives []string
@@ -24,8 +24,11 @@ func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string
 	if i := slices.Index(calls, string(spec.OpStop)); stoppedAttach && i >= 0 {
 		faults, calls = []string{"stop of an attaching thread"}, slices.Delete(calls, i, i+1)
 	}
+	if s.Carriers > 0 {
+		faults = append(faults, "lack of carriers")
+	}
 	for _, t := range s.Threads {
-		for fault, has := range map[string]bool{"failed create": t.CreateFault, "failed attach": t.AttachFault, "spurious wake-up": t.SpuriousFault} {
+		for fault, has := range map[string]bool{"failed create": t.CreateFault, "failed attach": t.AttachFault, "spurious wake-up": t.SpuriousFault, "busy lock in the VM": t.ContendFault} {
 			if has {
 				faults = append(faults, fault)
 			}

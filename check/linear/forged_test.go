@@ -101,6 +101,11 @@ func lastQuery(h *spec.History, thread string) *spec.Record {
 	return find(h, func(r spec.Record) bool { return r.Actor == trial.Observer && r.Thread == thread })
 }
 
+// exitsEarly reports whether System.exit or Runtime.halt is called, which may cut any call short.
+func exitsEarly(h *spec.History) bool {
+	return find(h, func(r spec.Record) bool { return r.Op == spec.OpSystemExit || r.Op == spec.OpRuntimeHalt }) != nil
+}
+
 // isUserBody reports whether a record is the body of a thread that the VM's exit waits for.
 func isUserBody(h *spec.History, r spec.Record) bool {
 	destroy, about := find(h, byOp(spec.OpDestroyJavaVM)), func(op spec.Op) *spec.Record {
@@ -115,7 +120,8 @@ var forgers = map[string]forger{
 		r := &h.Records[i]
 		last := find(h, func(later spec.Record) bool { return later.Actor == r.Actor && later.Return > r.Return }) == nil
 		// An untimed park or wait that never returns may have had a spurious wake-up to thank.
-		suits := last && h.Threads[r.Actor].Running && r.Op != spec.OpRun && r.Op != spec.OpPark && r.Op != spec.OpWait && find(h, byOp(spec.OpDestroyJavaVM)) == nil
+		suits := last && h.Threads[r.Actor].Running && r.Op != spec.OpRun && r.Op != spec.OpPark && r.Op != spec.OpWait &&
+			find(h, byOp(spec.OpDestroyJavaVM)) == nil && !exitsEarly(h)
 		r.Return, r.Result = spec.Pending, ""
 		return suits
 	},
@@ -143,7 +149,7 @@ var forgers = map[string]forger{
 			}
 		}
 		r.Return, r.Result = spec.Pending, ""
-		return r.Op == spec.OpDestroyJavaVM
+		return r.Op == spec.OpDestroyJavaVM && !exitsEarly(h)
 	},
 	"the VM exits under a user thread": func(h *spec.History, i int) bool {
 		r := &h.Records[i]
@@ -166,7 +172,7 @@ var forgers = map[string]forger{
 		next := find(h, func(next spec.Record) bool {
 			return next.Actor == r.Actor && next.Call > r.Return && next.Return != spec.Pending
 		})
-		if next == nil || r.Op == spec.OpBody || r.Op == spec.OpRun {
+		if next == nil || r.Op == spec.OpBody || r.Op == spec.OpRun || r.Op == spec.OpDetach {
 			return false
 		}
 		r.Return = next.Return

@@ -16,7 +16,7 @@ var direct = false; var ranDirectly = false; var died = false
         runs = runs + 1
         %s
         begun = true
-        while (done == false) { beat = true; Thread.yield() }
+        while (done == false) { beat = true; %s }
     }
 }
 handler t { died = true }
@@ -147,5 +147,7 @@ func (c cell) source() (string, error) {
 	if !known || !alsoKnown {
 		return "", fmt.Errorf("%s is neither scripted nor left out", c)
 	}
-	return fmt.Sprintf(template, s.faults, s.kind, op.inside, strings.TrimPrefix(s.setup, "; "), op.outside), nil
+	// A virtual thread that yields takes its interruptLock, and so can read BLOCKED. The table's only spins.
+	idle := map[bool]string{false: "Thread.yield()"}[c.virtual()]
+	return fmt.Sprintf(template, s.faults, s.kind, op.inside, idle, strings.TrimPrefix(s.setup, "; "), op.outside), nil
 }

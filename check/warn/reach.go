@@ -55,22 +55,24 @@ func (r reach) neverRuns(t *spec.Thread, partial bool) bool {
 	switch {
 	case t.Kind == spec.Actor || t.Kind == spec.Attached || r.moves[t.Name] || r.makes(spec.OpRun, t.Name):
 		return false
-	case t.Hook:
-		return !partial || !r.Calls(spec.OpDestroyJavaVM)
+	case t.Hook, t.Added && !r.makes(spec.OpStart, t.Name):
+		return !partial || !r.shutsDown()
 	case len(t.Body) == 0 && !r.makes(spec.OpStart, t.Name) && !r.makes(spec.OpJoin, t.Name):
 		return false // it has no code, and is there to be asked about
 	}
 	return !partial || !r.makes(spec.OpStart, t.Name)
 }
 
+func (w *warner) shutsDown() bool { return w.Calls(spec.OpDestroyJavaVM) || w.Calls(spec.OpSystemExit) }
+
 func (r reach) warnOfThread(t *spec.Thread) {
 	switch {
-	case !t.Hook:
+	case !t.Hook && !t.Added:
 		r.warn(unreachedCode, t.Line, "The thread %s is never started, so its code never runs. Call %[1]s.start() where a run reaches it.", t.Name)
-	case r.Calls(spec.OpDestroyJavaVM):
-		r.warn(unreachedCode, t.Line, "The hook %s never runs, since destroyJavaVM() never gets as far. See what keeps the VM from exiting.", t.Name)
+	case r.shutsDown():
+		r.warn(unreachedCode, t.Line, "The hook %s never runs, since no shutdown gets as far as starting it. See what keeps the VM from exiting, or takes the hook away.", t.Name)
 	default:
-		r.warn(unreachedCode, t.Line, "The hook %s never runs, since only destroyJavaVM() starts hooks. End an actor with that call.", t.Name)
+		r.warn(unreachedCode, t.Line, "The hook %s never runs, since only destroyJavaVM() and System.exit() start hooks. End an actor with one of them.", t.Name)
 	}
 }
 

@@ -54,11 +54,14 @@ var results = map[spec.Op][]spec.Value{
 	spec.OpActiveCount:       bytes,
 	spec.OpInterrupted:       booleans,
 	spec.OpSleep:             {spec.OK, spec.Interrupted},
+
+	spec.OpAddShutdownHook:    {spec.OK, spec.IllegalArgument, spec.IllegalState},
+	spec.OpRemoveShutdownHook: with(booleans, spec.IllegalState),
 }
 
 // fields has the values of the fields that the manual names. The others may hold anything.
 var fields = func() map[string][]spec.Value {
-	all := map[string][]spec.Value{"eetop": booleans, "runs": bytes, "nonDaemonCount": numbers(-64, 64)}
+	all := map[string][]spec.Value{"eetop": booleans, "runs": bytes, "nonDaemonCount": numbers(-64, 64), "exitStatus": with(bytes, spec.None)}
 	for s := spec.StatusNew; s <= spec.StatusBlocked; s++ {
 		if s.Value() != "" {
 			all["threadStatus"] = append(all["threadStatus"], s.Value())

@@ -93,10 +93,13 @@ func (b *bench) add(s *spec.Scenario) error {
 
 // reaching lists the scenarios that can get to the lines of a change.
 func (b *bench) reaching(c change) []entry {
-	// A call takes no step, so all that shows it is the rest of its operation.
+	// A call takes no step, so all that shows it is the rest of its operation, and what it calls.
 	lines, calls := c.lines, slices.ContainsFunc(c.lines, func(l sm.Line) bool { return l.Callee() != "" })
 	if calls {
 		lines = b.protocol.Lines(c.operation)
+		for _, l := range c.lines {
+			lines = append(slices.Clip(lines), b.protocol.Lines(l.Callee())...)
+		}
 	}
 	entries := slices.DeleteFunc(slices.Clone(b.entries), func(e entry) bool {
 		byName := calls && e.scenario.Calls(spec.Op(c.operation))

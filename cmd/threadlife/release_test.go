@@ -68,6 +68,9 @@ func TestReleasedCommandsGiveTheSameResults(t *testing.T) {
 	})
 }
 
+// corrected has the released scenarios that claim of JamVM what a real one has since refuted.
+var corrected = []string{"jamvm-service", "lost-interrupt", "notified-is-blocked", "sleep-checks"}
+
 // Users have copied the built-in scenarios as the release listed them. They must still pass, with
 // the results that today's built-in ones are pinned to.
 func TestReleasedScenariosGiveTheSameResults(t *testing.T) {
@@ -79,13 +82,19 @@ func TestReleasedScenariosGiveTheSameResults(t *testing.T) {
 				t.Fatal("cannot copy", line)
 			}
 			results := func(scenario string) (all []string) {
-				out, _ := survey(t, 0, "explore --json", scenario)
+				code := 0
+				if scenario == file && slices.Contains(corrected, old.Scenario) {
+					code = 1
+				}
+				out, _ := survey(t, code, "explore --json", scenario)
 				for line := range strings.Lines(out) {
-					var r struct{ VM, Outcomes json.RawMessage }
+					var r struct{ VM, Verdict, Outcomes json.RawMessage }
 					if err := json.Unmarshal([]byte(line), &r); err != nil {
 						t.Fatal(err)
 					}
-					all = append(all, string(r.VM)+string(r.Outcomes))
+					if all = append(all, string(r.VM)+string(r.Outcomes)); string(r.Verdict) != `"pass"` && !strings.Contains(string(r.VM), "jamvm") {
+						t.Errorf("%s fails on %s", old.Scenario, r.VM)
+					}
 				}
 				return all
 			}

@@ -14,6 +14,11 @@ func (c call) shutDown() bool {
 	if g.firstShutdown() == c.Record {
 		g.runHooks(c)
 	}
+	for _, t := range g.members {
+		if join := (call{c.world, c.Record, c.actor, t, c.result, 0}); t.mayBeHook() && join.holds() && t.isReleasedBy(spec.OpJoin) {
+			join.letGo()
+		}
+	}
 	if c.Op != spec.OpDestroyJavaVM {
 		return c.gave(spec.OK)
 	}

@@ -68,10 +68,15 @@ func (c call) start() bool {
 		}
 		c.on(t, c.launch()...)
 	case spec.IllegalThreadState:
-		c.on(t, sees("a thread that has been started or attached", func(s *state) bool {
-			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached)
+		unguarded := t.attached && c.vm == spec.JamVMOpenJDK
+		r := sees("a thread that has been started or attached", func(s *state) bool {
+			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached && !unguarded)
 			return guarded && (t.Virtual || t.lockable(s, c.actor))
-		}))
+		})
+		if unguarded {
+			r = t.orEarly(r)
+		}
+		c.on(t, r)
 	case spec.NullPointer:
 		const needs = "an attaching thread with no group"
 		c.on(t, inPhase(needs, halfBuilt, listed), when(needs, func(s *state) bool {

@@ -101,7 +101,7 @@ func (c call) letGo() {
 // monitor at its call, so whatever notified later found it waiting.
 func (c call) notified() bool {
 	t := c.target
-	if ended := t.codeEnded(); ended != spec.Pending && ended > c.Call && !t.Virtual && !t.mayStayAlive() {
+	if ended := t.codeEnded(); ended != spec.Pending && ended > c.Call && !t.Virtual && !t.mayNotEnd() {
 		return true // a thread's exit notifies all who wait on it
 	}
 	// What cannot wake the first waiter cannot wake a later one.

@@ -39,7 +39,9 @@ func (o *object) hiddenStep(s state) (state, bool) {
 	switch s.phase {
 	case grouped:
 		can = !o.failsToAttach
-	case halfBuilt, ran, removed, ungrouped, terminated:
+	case halfBuilt: // JamVM's constructor overwrites the daemon flag
+		can, s.daemon = true, s.daemon && o.vm != spec.JamVMOpenJDK
+	case ran, removed, ungrouped, terminated:
 		can = true
 	case bound:
 		can = !o.failsToAttach || o.first(spec.OpStop) != nil // ThreadDeath can come out of ThreadGroup.add

@@ -18,13 +18,33 @@ func (c call) query() bool {
 	if t.isStartedTwice() {
 		return true
 	}
-	c.on(t, sees("a state that gives this result", func(s *state) bool {
+	r := sees("a state that gives this result", func(s *state) bool {
 		return t.answer(op, s) == result || excused && s.phase.within(inBody, ran) || t.mayAlsoAnswer(op, s, result)
-	}))
+	})
+	if c.jamVM && c.showsRunning() {
+		r = t.orEarly(r)
+	}
+	c.on(t, r)
 	if op == spec.OpGetState && !t.Virtual && !c.jamVM {
 		c.checkStaysBlocked()
 	}
 	return true
+}
+
+// showsRunning reports whether a query has a result that follows from the state RUNNABLE or BLOCKED.
+func (c call) showsRunning() bool {
+	byState := c.Op == spec.OpIsAlive || c.Op == spec.OpEnumerate && !c.target.attached
+	return c.Op == spec.OpGetState && (c.result == spec.Blocked || c.result == spec.Runnable) ||
+		byState && c.result == spec.True && c.vm == spec.JamVMOpenJDK
+}
+
+// orEarly adds to a rule that needs a running thread the way in which one leaves NEW early on JamVM:
+// any lock of the VM's shows BLOCKED, and then RUNNABLE.
+func (o *object) orEarly(r rule) rule {
+	return when(r.needs, append(r.ways, func(s *state) bool {
+		s.early = true
+		return s.phase.within(halfBuilt, listed)
+	})...)
 }
 
 // sighting is a getState that saw its thread RUNNABLE, while that was in a wait on a monitor.
@@ -62,6 +82,9 @@ func (c sighting) checkWaiterRuns() {
 // answer is the usual result of a query.
 func (o *object) answer(op spec.Op, s *state) spec.Value {
 	v := o.view(s.phase)
+	if s.early && s.phase < running {
+		v.state, v.alive = spec.Runnable, v.alive || o.vm == spec.JamVMOpenJDK
+	}
 	switch op {
 	case spec.OpIsAlive:
 		return spec.Bool(v.alive)
@@ -96,23 +119,20 @@ func (o *object) answer(op spec.Op, s *state) spec.Value {
 
 // mayAlsoAnswer allows for what the phases are too coarse to tell.
 func (o *object) mayAlsoAnswer(op spec.Op, s *state, result spec.Value) bool {
-	// On JamVM any lock of the VM's shows BLOCKED and then RUNNABLE, even in a thread that is still NEW.
-	if o.jamVM && s.phase > fresh && (s.phase < terminated || s.phase == revived) {
-		if op == spec.OpGetState && (result == spec.Blocked || result == spec.Runnable) || op == spec.OpIsAlive && result == spec.True ||
-			op == spec.OpEnumerate && result == spec.True && !o.attached && s.phase <= ran {
-			return true
-		}
-	}
 	switch op {
 	case spec.OpGetState:
 		if o.Virtual { // the carrier of a mounted thread may be waiting for the very lock that getState holds
 			return result == spec.Blocked && s.phase.within(running, ran)
 		}
+		if o.jamVM { // any code may meet one of the VM's own locks
+			return result == spec.Blocked && (s.phase.within(running, exiting) || s.phase == revived) ||
+				result == spec.Runnable && s.phase.within(running, exiting)
+		}
 		// Attach and exit take monitors, and those who hold them need not be in the history.
 		return result == spec.Blocked &&
 			(s.phase.within(ran, exiting) || o.attached && s.phase.within(halfBuilt, bound) && o.release < 21)
 	case spec.OpIsDaemon:
-		return o.attached && s.phase.within(halfBuilt, bound) && (result == spec.False || o.jamVM && result == spec.Bool(o.Daemon))
+		return o.attached && s.phase.within(halfBuilt, bound) && result == spec.False
 	case spec.OpEnumerate:
 		if o.born != nil && o.born.Result == spec.ThreadDeath { // the stop may have made start() undo the add
 			return result == spec.False || o.view(s.phase).alive

@@ -109,8 +109,18 @@ func (o *object) heldByCode(besides *object) bool {
 	return slices.ContainsFunc(o.holders, func(holder *object) bool { return holder != besides })
 }
 
-// heldAtRest allows for a start() too, which holds its thread's monitor.
-func (o *object) heldAtRest(besides *object) bool { return o.stuckStarts > 0 || o.heldByCode(besides) }
+// heldAtRest allows for the class library too. A start() holds its thread's monitor, as does the start of a
+// hook. A thread can be suspended with its group's monitor, or with that of a thread which it joins.
+func (o *object) heldAtRest(besides *object) bool {
+	g := o.group
+	if o.stuckStarts > 0 || o.heldByCode(besides) || o.mayBeHook() && g.firstShutdown() != nil && g.busy(nil) {
+		return true
+	}
+	return g.suspended && slices.ContainsFunc(g.members, func(t *object) bool {
+		in := t.blockedIn
+		return t.staysSuspended && t != besides && (o == g.monitor || in != nil && in.Op == spec.OpJoin && in.Thread == o.name)
+	})
+}
 
 // busy reports whether the group's monitor may be held at the end, on a VM whose threads take it.
 // A thread can be suspended anywhere, and so with any lock.
@@ -141,14 +151,17 @@ func (o *object) mayStarve() bool {
 	return o.carriers > 0 && stay >= o.carriers
 }
 
-// mayStayAlive reports whether the thread has a reason not to have ended.
-func (o *object) mayStayAlive() bool {
+// mayStayAlive reports whether the thread has a reason to be alive at the end.
+func (o *object) mayStayAlive() bool { return o.mayNotEnd() || o.mayRevive() }
+
+// mayNotEnd reports whether the thread has a reason not to have ended.
+func (o *object) mayNotEnd() bool {
 	unfinished := func(r *spec.Record) bool { return r != nil && r.Return == spec.Pending }
 	switch {
 	case o.Running:
 		// JamVM never lets its main thread go.
 		return o.first(spec.OpDetach) == nil || o.jamVM && o.first(spec.OpDestroyJavaVM) != nil
-	case o.staysSuspended, o.mayRevive(), o.failsToAttach, o.attached && o.first(spec.OpDetach) == nil:
+	case o.staysSuspended, o.failsToAttach, o.attached && o.first(spec.OpDetach) == nil:
 		return true
 	case o.mayStarve(), unfinished(o.born), unfinished(o.first(spec.OpBody)), unfinished(o.first(spec.OpUncaughtException)):
 		return true
@@ -171,7 +184,7 @@ func (o *object) checkEnd() {
 	switch observer := o.objects[last.Actor]; {
 	case body == nil && !o.attached && !stopped && o.born != nil && o.born.Result == spec.OK && last.Call > o.born.Return:
 		o.callOf(o.born).refuse("its thread to run, and there is no body although the thread is alive at the end")
-	case o.mayStayAlive() || o.group.enders != nil || observer.acts || last.Call < o.lastMention:
+	case o.mayStayAlive() || o.Running || o.group.enders != nil || observer.acts || last.Call < o.lastMention:
 		// A thread is alive for a moment after its code, and only a recorder's last query is sure to come later.
 	case observer.firstCall > o.codeEnded(), stopped && body == nil && o.born != nil && observer.firstCall > o.born.Return:
 		o.callOf(last).refuse("a thread that something keeps from exiting, since its code has ended and nothing moves any more")

@@ -18,7 +18,9 @@ type state struct {
 	// A thread that is suspended may run on until it has halted.
 	suspended, halted bool
 	// hooked says that it is a shutdown hook.
-	hooked   bool
+	hooked bool
+	// early says that one of JamVM's locks has been seen to make it leave NEW before its time.
+	early    bool
 	priority int
 	// owner holds the object's monitor.
 	owner *object

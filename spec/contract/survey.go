@@ -208,8 +208,6 @@ func (o *object) initial() state {
 	} else if o.attached || o.deferred {
 		s.phase = unborn
 	}
-	// The constructor of a thread that attaches to JamVM overwrites the flag.
-	s.daemon = s.daemon && (!o.attached || o.vm != spec.JamVMOpenJDK)
 	return s
 }
 

@@ -133,6 +133,8 @@ func statement(c spec.Call) item {
 type life struct {
 	kind                     Kind
 	daemon, fault, unstarted bool
+	// contends lets the thread find one of the VM's own locks busy.
+	contends bool
 }
 
 func (l life) attaches() bool { return l.kind == Attached || l.kind == JVMTI }
@@ -141,7 +143,7 @@ func (l life) needsStart() bool { return !l.attaches() && !l.unstarted }
 
 func (l life) size() int {
 	size := 1
-	for _, more := range []bool{l.daemon, l.fault} {
+	for _, more := range []bool{l.daemon, l.fault, l.contends} {
 		if more {
 			size++
 		}
@@ -164,14 +166,29 @@ func (l life) declare(name string, body outline) outline {
 	if l.daemon {
 		head = "daemon " + head
 	}
-	if l.fault {
+	switch {
+	case l.fault:
 		return outline{{head: fault + name}, {head, true, body}}
+	case l.contends:
+		return outline{{head: "fault contend " + name}, {head, true, body}}
 	}
 	return outline{{head, true, body}}
 }
 
-func lives(kinds []Kind, faults bool) (all []life) {
-	for _, l := range []life{{}, {daemon: true}, {fault: true}, {daemon: true, fault: true}, {unstarted: true}, {unstarted: true, daemon: true}} {
+// contendsAnywhere reports whether any code may meet one of the VM's own locks, on all the protocols.
+// Where only a few calls may, all that comes of it is a moment of BLOCKED.
+func contendsAnywhere(protocols []*sm.Protocol) bool {
+	return set.All(protocols, func(p *sm.Protocol) bool {
+		return slices.ContainsFunc(p.Lines("poll"), func(l sm.Line) bool { return l.Name() == "poll.contend" })
+	})
+}
+
+func lives(kinds []Kind, faults, contention bool) (all []life) {
+	ways := []life{{}, {daemon: true}, {fault: true}, {daemon: true, fault: true}, {unstarted: true}, {unstarted: true, daemon: true}}
+	if faults && contention {
+		ways = append(ways, life{contends: true})
+	}
+	for _, l := range ways {
 		for _, l.kind = range kinds {
 			if (faults || !l.fault) && (l.kind != Virtual || !l.daemon) && (!l.attaches() || !l.unstarted) {
 				all = append(all, l)
@@ -181,18 +198,29 @@ func lives(kinds []Kind, faults bool) (all []life) {
 	return all
 }
 
+// unmounts has the calls in which a virtual thread leaves its carrier. Each is a part of its life.
+var unmounts = []spec.Call{{Op: spec.OpParkNanos, Arg: "1"}, {Op: spec.OpWait, Target: aThread, Arg: "1"}}
+
 // Visits lists the programs in which one thread lives its life, in any way that the protocol has,
 // while an actor makes one call on it or on the group.
 func Visits(p *sm.Protocol) (texts []string) {
 	calls := Calls(p)
-	for _, l := range lives(Kinds(p), true) {
-		base := l.declare(aThread, nil)
-		if l.needsStart() && allHave([]*sm.Protocol{p}, string(spec.OpStart)) {
-			base = append(base, item{"actor a", true, outline{statement(spec.Call{Op: spec.OpStart, Target: aThread})}})
+	for _, l := range lives(Kinds(p), true, contendsAnywhere([]*sm.Protocol{p})) {
+		bodies := []outline{nil}
+		for _, c := range unmounts {
+			if l == (life{kind: Virtual}) && slices.Contains(calls, c) {
+				bodies = append(bodies, outline{statement(c)})
+			}
 		}
-		for _, c := range calls {
-			if concerns := c.Target == aThread || spec.Value(c.Target) == spec.Group; concerns && !l.unstarted && !needsMonitor(c.Op) && !Lacks(p, c.Op) {
-				texts = append(texts, append(slices.Clip(base), item{"actor b", true, outline{statement(c)}}).String())
+		for _, body := range bodies {
+			base := l.declare(aThread, body)
+			if l.needsStart() && allHave([]*sm.Protocol{p}, string(spec.OpStart)) {
+				base = append(base, item{"actor a", true, outline{statement(spec.Call{Op: spec.OpStart, Target: aThread})}})
+			}
+			for _, c := range calls {
+				if concerns := c.Target == aThread || spec.Value(c.Target) == spec.Group; concerns && !l.unstarted && !needsMonitor(c.Op) && !Lacks(p, c.Op) {
+					texts = append(texts, append(slices.Clip(base), item{"actor b", true, outline{statement(c)}}).String())
+				}
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func Parse(name, text string, words spec.Vocabulary) *spec.Scenario {
 // first start is part of the thread, and so is the synchronized around a wait or a notify.
 func Size(s *spec.Scenario) (size int) {
 	for _, t := range s.Threads {
-		for _, counts := range []bool{t.Kind != spec.Actor, t.Daemon && t.Kind != spec.Virtual, t.CreateFault, t.AttachFault, t.SpuriousFault} {
+		for _, counts := range []bool{t.Kind != spec.Actor, t.Daemon && t.Kind != spec.Virtual, t.CreateFault, t.AttachFault, t.SpuriousFault, t.ContendFault} {
 			if counts {
 				size++
 			}

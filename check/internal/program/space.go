@@ -35,12 +35,14 @@ type Space struct {
 	Words spec.Vocabulary
 	// NoStart says that the protocols have no start, so that no program starts a thread.
 	NoStart bool
+	// contention says that a busy lock inside the VM is among the faults.
+	contention bool
 }
 
 // For fills in all that some protocols have in common.
 func (s Space) For(protocols ...*sm.Protocol) Space {
 	s.Kinds, s.Calls, s.Words = Kinds(protocols...), Calls(protocols...), sm.Vocabulary(protocols...)
-	s.NoStart = !allHave(protocols, string(spec.OpStart))
+	s.NoStart, s.contention = !allHave(protocols, string(spec.OpStart)), contendsAnywhere(protocols)
 	return s
 }
 
@@ -83,7 +85,7 @@ func (w *writer) declare(threads, left int) bool {
 		w.blocks = [][]line{nil}
 		return w.fill(left, 0)
 	}
-	for _, l := range lives(w.Kinds, w.Faults) {
+	for _, l := range lives(w.Kinds, w.Faults, w.contention) {
 		if l.size() <= left && (!w.NoStart || !l.needsStart()) {
 			w.lives = append(w.lives, l)
 			more := w.declare(threads, left-l.size())
@@ -210,7 +212,9 @@ func (w *writer) emit() bool {
 			return true
 		}
 	}
-	return w.yield(own)
+	// Virtual threads may also have to share a carrier.
+	shares := len(slices.DeleteFunc(slices.Clone(w.lives), func(l life) bool { return l.kind != Virtual || l.unstarted })) > 1
+	return w.yield(own) && (!shares || w.yield("carriers 1\n"+own))
 }
 
 // outline writes the program with its threads in some order, and perhaps with its actors sorted.

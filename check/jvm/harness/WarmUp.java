@@ -13,6 +13,7 @@ final class WarmUp {
             Native.nap();
             Native.body();
             Thread t = new Thread(new Calls());
+            t.setDaemon(true); // or its slow end would upset the count of the others
             Runtime.getRuntime().addShutdownHook(t);
             Runtime.getRuntime().removeShutdownHook(t);
             exercise(t);

@@ -50,6 +50,9 @@ func (w *walker) act(s scope, a *ir.Action) (left bool) {
 		w.Touches = set.Add(w.Touches, s.choose(s.path(a.Name), func(*object) bool { return true }).Object)
 	case ir.Halt:
 		w.Halts = true
+		for i := range w.held { // nothing runs after this, so a loop around it must not seem to take a lock for ever
+			w.held[i].depth = 1
+		}
 		w.store(w.m.Halted, flat.Always)
 	case ir.Goto:
 		w.top().at = w.top().Place(spec.StepName(a.Name))
