@@ -80,6 +80,31 @@ func TestFaultIsOneCauseAndHiddenLocksCount(t *testing.T) {
 }
 
 // A lost wake-up is the protocol's fault, and must not be set aside with the programs' own hangs.
+func TestFindsJamVMsCrashesWithNoHint(t *testing.T) {
+	b := bounds(3, spec.OpInterrupt, spec.OpGetAllStackTraces)
+	b.Faults, b.Kinds = false, []hunt.Kind{"platform", "attached"}
+	r := must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.JamVMOpenJDK)), hunt.Options{Bounds: b}))
+	for _, crash := range []spec.InvariantName{"no-early-signal", "no-stale-signal", "no-null-entry"} {
+		if !slices.ContainsFunc(r.Findings, func(f hunt.Finding) bool { return f.Invariant == crash }) {
+			t.Errorf("nothing breaks %s", crash)
+		}
+	}
+}
+
+func TestFindsThePinnedDeadlockOn21Only(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("THREADLIFE_FULL=1 hunts at size 4")
+	}
+	b := bounds(4, spec.OpJoin, "synchronized")
+	b.Faults, b.Kinds, b.Actors, b.CallsEach = false, []hunt.Kind{"virtual"}, 1, 2
+	for vm, want := range map[spec.VM]bool{spec.HotSpot21: true, spec.HotSpot25: false} {
+		r := must(hunt.Invariants(t.Context(), must(vms.Protocol(vm)), hunt.Options{Bounds: b}))
+		if slices.ContainsFunc(r.Findings, func(f hunt.Finding) bool { return slices.Contains(f.Cause, "lack of carriers") }) != want {
+			t.Errorf("%s: %+v", vm, r.Findings)
+		}
+	}
+}
+
 func TestFindsALostWakeUp(t *testing.T) {
 	r := must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.HotSpot17, "drop:exit.notify")), hunt.Options{Bounds: bounds(2, "join")}))
 	if len(r.Findings) != 1 || r.Findings[0].Invariant != spec.Progress || r.SetAside == 0 {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -35,22 +33,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func homes() []string {
-	for _, name := range []string{"THREADLIFE_JDKS", "JAVA_HOME"} {
-		if list := os.Getenv(name); list != "" {
-			return filepath.SplitList(list)
-		}
-	}
-	if javac, err := exec.LookPath("javac"); err == nil {
-		return []string{filepath.Dir(filepath.Dir(javac))}
-	}
-	return nil
-}
-
 var opened = sync.OnceValues(func() ([]*JDK, error) {
-	jdks, errs := make([]*JDK, len(homes())), make([]error, len(homes()))
+	homes := testkit.JDKHomes()
+	jdks, errs := make([]*JDK, len(homes)), make([]error, len(homes))
 	var wg sync.WaitGroup
-	for i, home := range homes() {
+	for i, home := range homes {
 		wg.Go(func() { jdks[i], errs[i] = Open(context.Background(), home) })
 	}
 	wg.Wait()
@@ -59,9 +46,7 @@ var opened = sync.OnceValues(func() ([]*JDK, error) {
 
 func jdks(t testing.TB) []*JDK {
 	t.Helper()
-	if len(homes()) == 0 {
-		testkit.Missing(t, "a JDK: name its home in THREADLIFE_JDKS or JAVA_HOME")
-	}
+	testkit.NeedJDK(t)
 	all, err := opened()
 	if errors.Is(err, errNoCompiler) {
 		testkit.Missing(t, "a C compiler")

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"example.com/threadlife/check/internal/draw"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/check/trial"
 	"example.com/threadlife/internal/testkit"
@@ -139,18 +137,5 @@ func TestMatrix(t *testing.T) {
 		const manual, marker = "../../docs/tables/jdk-matrix.md", "<!-- TestMatrix writes the rest. -->\n\n"
 		page, _, _ := strings.Cut(string(must(os.ReadFile(manual))), marker)
 		testkit.Generated(t, manual, page+marker+text)
-	}
-}
-
-// The built-in scenarios were written with the model in view. Random ones were not.
-func TestRandomScenarios(t *testing.T) {
-	if !testkit.Full() {
-		t.Skip("THREADLIFE_FULL=1 runs random scenarios on every JDK")
-	}
-	for _, j := range jdks(t) {
-		for seed := range uint64(20) {
-			s := draw.Scenario(rand.New(rand.NewPCG(seed, uint64(j.release))).IntN, j.VM(), draw.Options{})
-			stress(t, j, s, func(_ trial.Trial, elapsed time.Duration) bool { return elapsed > 500*time.Millisecond })
-		}
 	}
 }

@@ -179,3 +179,22 @@ func TestBuildersMayRace(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestEachJVMGetsItsModel(t *testing.T) {
+	for _, c := range []struct {
+		name, version string
+		want          spec.VM
+	}{
+		{"OpenJDK", "1.8", spec.HotSpot8}, {"JamVM", "1.8", spec.JamVMOpenJDK}, {"OpenJDK", "13", spec.HotSpot11},
+		{"OpenJDK", "21", spec.HotSpot21}, {"OpenJDK", "22", "hotspot22"}, {"OpenJDK", "23", "hotspot23"}, {"OpenJDK", "24", spec.HotSpot25},
+	} {
+		j := &JDK{home: t.TempDir()}
+		write(t, j.tool("java"), "#!/bin/sh\necho java.vm.name = "+c.name+"\necho java.specification.version = "+c.version)
+		if err := j.identify(t.Context()); err != nil || j.VM() != c.want {
+			t.Errorf("%s %s is held to %s: %v", c.name, c.version, j.VM(), err)
+		}
+		if limits := j.Warnings(scenarios.Must("start-fails")); (len(limits) > 0) != (c.name == "JamVM") {
+			t.Errorf("%s %s has the limits %v", c.name, c.version, limits)
+		}
+	}
+}

@@ -127,6 +127,20 @@ var rules = []struct{ name, legalOn, events string }{
 	{"the VM ends under a thread that is started late", "", running + "a destroyJavaVM a (, t start u ok, t body t ) ok, u body u (, a destroyJavaVM a ) ok"},
 	{"the VM ends under a daemon made a user thread", "", "a setDaemon:true t ok, a setDaemon:false t ok, " + running + "a destroyJavaVM a ok"},
 
+	// Hooks and System.exit.
+	{"a hook is added twice", "", "a addShutdownHook t ok, a addShutdownHook t ok"},
+	{"a hook is added, and removed once", "all", "a addShutdownHook t ok, a removeShutdownHook t true, a removeShutdownHook t false"},
+	{"a live thread becomes a hook", "", running + "a addShutdownHook t ok"},
+	{"too late before any shutdown", "", "a addShutdownHook t IllegalStateException"},
+	{"too late during a shutdown", "all", "b systemExit:0 b (, a addShutdownHook t IllegalStateException, b systemExit:0 b ) ok"},
+	{"a hook is added while another runs", "", "b systemExit:0 b (, h body h (, a addShutdownHook t ok"},
+	{"a hook that was removed runs", "", "a removeShutdownHook h true, a systemExit:0 a (, h body h ok, a systemExit:0 a ) ok"},
+	{"an exit does not wait for its hook", "classpath", "a systemExit:0 a (, h body h (, a systemExit:0 a ) ok"},
+	{"an exit does not wait for a user thread", "all", running + "a systemExit:0 a ok"},
+	{"a halt runs a hook", "", "a runtimeHalt:0 a (, h body h ok, a runtimeHalt:0 a ) ok"},
+	{"an exit hangs with no hook", "", "a systemExit:0 a ("},
+	{"an exit from a hook hangs", "all", "a systemExit:0 a (, h body h (, h systemExit:1 h ("},
+
 	// One actor.
 	{"another actor attaches", "", "a attach t ok, t detach t ok"},
 	{"a call outlasts its body", "", running + "t sleep:1 t (, t body t ) ok, t sleep:1 t ) ok"},
