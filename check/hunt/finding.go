@@ -16,8 +16,8 @@ import (
 )
 
 // cause names what a shrunk program is made of, whoever makes each call and in whatever order.
-// If it needs a fault, a bound on carriers, or a stop() that acts as a fault, that is the cause, and the other calls are
-// only how the damage shows.
+// If it needs a fault, a bound on carriers, or a stop() that acts as a fault, that is the cause, and
+// the other calls are only how the damage shows.
 func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string) {
 	var faults, lives []string
 	calls := callsOf(s)

@@ -80,7 +80,7 @@ func collectedAtExit() Race {
 		Reports: []string{"jamvm-c22738664f7f"},
 		Sources: []string{"commit c22738664f7f in JamVM's git history"},
 		Runtime: "JamVM with GNU Classpath; fixed in September 2013.",
-		Caveat:  "The ordering is stated. JamVM was read, never run, and the collector here is a single step.",
+		Caveat:  "The ordering is stated. It was not run on JamVM, and the collector here is a single step.",
 		ordering: []event{
 			when("t marks itself terminated, dropping the only reference to its record's owner.", "t exit.set-terminated"),
 			when("Before t takes the thread list's lock, g collects garbage and frees the record.", "g gc.free"),

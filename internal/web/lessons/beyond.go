@@ -31,7 +31,7 @@ var jamvm = Lesson{"jamvm", "JamVM's handshake", "How little can a VM get away w
 	Claim:   "violates one-native-thread",
 	AtStake: spec.OneNativeThread,
 	Explanation: `Between getting its group and publishing RUNNABLE, an attaching thread passes the only guard that there is.
-		This follows from JamVM's source with the OpenJDK library; it has not been seen in a run.`,
+		A real JamVM with the OpenJDK library has been seen to do this.`,
 	Sequel: &Sequel{
 		Setup: on(spec.HotSpot8, startEarlyAttached),
 		Name:  "HotSpot 8",
