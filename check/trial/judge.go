@@ -78,7 +78,7 @@ func Judge(ctx context.Context, s *spec.Scenario, vm spec.VM, trials iter.Seq2[T
 	}
 	m, err := Expect(ctx, p, s, search.Options{MaxMemory: options.MaxMemory})
 	if m == nil && ctx.Err() != nil {
-		return &Table{Scenario: s, VM: vm, Verdict: spec.Incomplete}, nil
+		return &Table{Scenario: s, VM: vm, Verdict: spec.Incomplete}, nil //nolint:nilerr // a budget that runs out is a verdict
 	} else if err != nil {
 		return nil, err
 	}

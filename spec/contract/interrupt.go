@@ -97,6 +97,10 @@ func (c call) park() bool {
 }
 
 func (c call) unpark() bool {
-	c.on(c.target, c.toNative(func(s *state) { s.permit = true }))
+	give := c.toNative(func(s *state) { s.permit = true })
+	if c.jamVM { // a new OS thread forgets the permit when it sets up its own record
+		give.ways = append(give.ways, func(s *state) bool { return s.phase.within(bound, listed) })
+	}
+	c.on(c.target, give)
 	return c.gave(spec.OK)
 }
