@@ -17,6 +17,9 @@ func (t *Thread) JoinFor(e *Env, timeout time.Duration) (err error) {
 	if locks {
 		t.monitor.enter(e, "join.lock")
 	}
+	if t.vm.controls() && !t.vm.queuesStops {
+		e.deferStop("join.defer-stop")
+	}
 	if timeout < 0 {
 		e.At("join.bad-time")
 		err = ErrIllegalArgument

@@ -41,8 +41,7 @@ type Monitor struct {
 func (m *Monitor) Enter(e *Env) {
 	e.checkCaller()
 	if m.enter(e, "monitor.enter"); e.vm.controls() {
-		e.At("monitor.defer-stop")
-		e.stopDeferred = e.pendingStop.Load()
+		e.deferStop("monitor.defer-stop")
 	}
 }
 

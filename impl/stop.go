@@ -61,6 +61,12 @@ func (e *Env) pause() {
 	}
 }
 
+// deferStop lets the caller put off a stop that came while it entered a monitor.
+func (e *Env) deferStop(step spec.StepName) {
+	e.At(step)
+	e.stopDeferred = e.pendingStop.Load()
+}
+
 // meetStop throws ThreadDeath inside a call, if the hook chooses. The stop stays pending for the next poll.
 func (e *Env) meetStop(step spec.StepName) error {
 	if !e.vm.controls() || e.At(step) != spec.Stopped || !e.pendingStop.Load() && !e.stopQueued.Load() {

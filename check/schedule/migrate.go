@@ -17,7 +17,7 @@ import (
 const maxFittings = 300_000
 
 // addedSteps has the names, or the beginnings of the names, of the steps that no released schedule has.
-var addedSteps = strings.Fields(`pause. giveBack. hooks. start.stop- monitor.defer-stop join.check-time wait.flash
+var addedSteps = strings.Fields(`pause. giveBack. hooks. start.stop- monitor.defer-stop join.defer-stop join.check-time wait.flash
 	interrupt.end-wait interrupt.signal`)
 
 func hasPrefix(step spec.StepName, prefixes ...string) bool {

@@ -241,7 +241,9 @@ public abstract class Traced extends Scenario {
         StringBuilder words = new StringBuilder();
         for (Role r : roles) {
             boolean destroying = r.is(Role.DESTROYS_VM) && r.done && destroys;
-            if (r.live() || destroying) words.append(' ').append(r.index).append(' ').append(r.moves() ? "runs" : r.place);
+            // A dead thread waits to be freed while anyone pins the list of threads. The model pins only a call's target.
+            boolean left = r.live() && (Role.JAMVM || r.state() != "TERMINATED");
+            if (left || destroying) words.append(' ').append(r.index).append(' ').append(r.moves() ? "runs" : r.place);
         }
         return words.toString();
     }
