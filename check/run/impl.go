@@ -50,6 +50,9 @@ func newImplRuntime(p Program, vm spec.VM, mutations []spec.Mutation, hook impl.
 		if t.Kind == spec.Virtual || t.Service {
 			return nil, unsupported(fmt.Sprintf("%s: the Go implementation has no virtual or service threads, and %s is one", p.Scenario.Name, t.Name))
 		}
+		if vm == spec.JamVMOpenJDK && t.Kind == spec.Attached && !t.ViaJVMTI {
+			t.Exposed(false) // it is in no group, and never will be
+		}
 		r.threads[t.Name] = &implThread{Thread: t}
 	}
 	options := impl.Options{Mutations: mutations, DefaultHandler: func(*impl.Env, error) {}}
@@ -121,7 +124,7 @@ func (r *implRuntime) expose(t *implThread, at impl.Point) {
 	switch {
 	case t.ViaJVMTI:
 		t.Exposed(true)
-	case r.name == spec.JamVMOpenJDK, at.Step == "attach.relock-threads": // it is in no group, and never will be
+	case at.Step == "attach.relock-threads": // its attach has failed before it joined a group
 		t.Exposed(false)
 	case at.Step == "attach.unlock-group", at.Step == "attach.set-status":
 		t.Exposed(true)
