@@ -30,7 +30,6 @@ type shakenRuntime struct {
 
 type implRuntime struct {
 	vm      *impl.VM
-	name    spec.VM
 	group   *impl.Group
 	threads map[string]*implThread
 	locks   map[string]*impl.Monitor
@@ -45,7 +44,7 @@ type implThread struct {
 const builder = "$new"
 
 func newImplRuntime(p Program, vm spec.VM, mutations []spec.Mutation, hook impl.Hook) (_ *implRuntime, err error) {
-	r := &implRuntime{name: vm, threads: map[string]*implThread{}, locks: map[string]*impl.Monitor{}}
+	r := &implRuntime{threads: map[string]*implThread{}, locks: map[string]*impl.Monitor{}}
 	for _, t := range p.Threads {
 		if t.Kind == spec.Virtual || t.Service {
 			return nil, unsupported(fmt.Sprintf("%s: the Go implementation has no virtual or service threads, and %s is one", p.Scenario.Name, t.Name))
