@@ -22,7 +22,7 @@ func Compile(p *Protocol, s *spec.Scenario) (*Machine, error) {
 		return nil, err
 	}
 	m := &Machine{protocol: p, scenario: s, compiled: compiled, flat: compiled.Machine}
-	m.mayLoop = sync.OnceValue(func() bool { return reduce.MayLoop(compiled.Machine) })
+	m.loops = sync.OnceValue(func() *reduce.Loops { return reduce.FindLoops(compiled.Machine) })
 	for _, c := range m.flat.Program.Claims {
 		if err := m.checkViolates(c.Claim); err != nil {
 			return nil, fmt.Errorf("%s: on %s: %w", m.flat.Program.Place(nil), p.Name(), err)

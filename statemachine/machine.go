@@ -19,7 +19,7 @@ type Machine struct {
 	// flat is the compiled machine, or a copy of it whose steps clear dead locals.
 	flat      *flat.Machine
 	reduction reduce.Reduction
-	mayLoop   func() bool
+	loops     func() *reduce.Loops
 }
 
 // State is a bit-packed state of a [Machine].
@@ -118,14 +118,22 @@ func (m *Machine) move(t *flat.Transition, s State) Move {
 
 // Take makes one move, and reports whether it can happen.
 func (m *Machine) Take(s State, turn Turn) (Move, bool) {
+	if t := m.transition(s, turn); t != nil {
+		return m.move(t, s), true
+	}
+	return Move{}, false
+}
+
+// transition is nil if the move cannot happen.
+func (m *Machine) transition(s State, turn Turn) *flat.Transition {
 	if p := m.flat.Process(turn.Actor); p != nil {
 		for t := range m.flat.Enabled(s, p) {
 			if turnOf(t) == turn {
-				return m.move(t, s), true
+				return t
 			}
 		}
 	}
-	return Move{}, false
+	return nil
 }
 
 // Follow makes the moves of a schedule from the initial state.

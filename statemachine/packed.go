@@ -41,7 +41,7 @@ type Mark struct {
 //
 // Deprecated: use search.Explore, or [Machine.Moves].
 func Pack[S Words](m *Machine) *Packed[S] {
-	return &Packed[S]{m: m.flat, fast: packed.Pack[S](m.flat, &m.reduction)}
+	return &Packed[S]{m: m.flat, fast: packed.Pack[S](m.flat, &m.reduction, m.loops())}
 }
 
 // Expand appends the successors of each state in turn, and marks the states that are final or
@@ -59,3 +59,6 @@ func (p *Packed[S]) Expand(states, next []S, marks []Mark) ([]S, []Mark) {
 func (p *Packed[S]) Deciding(states []S, found func(index, claim int)) {
 	p.fast.Deciding(states, found)
 }
+
+// Recurring calls found with the index of each state through which a livelock could pass.
+func (p *Packed[S]) Recurring(states []S, found func(index int)) { p.fast.Recurring(states, found) }

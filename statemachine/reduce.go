@@ -17,12 +17,48 @@ import (
 // Deprecated: search.Explore reduces a machine by itself.
 func (m *Machine) Reduced() *Machine {
 	r := *m
-	r.flat, r.reduction = reduce.Of(m.compiled.Machine, m.MayLoop())
+	r.flat, r.reduction = reduce.StepByStep(m.compiled.Machine, m.loops())
 	return &r
 }
 
+// Fused is [Machine.Reduced] with every reduction, whether or not the machine may loop. A successor
+// that [Pack] gives may be several moves away: see [Machine.Route].
+//
+// Deprecated: it serves search.Explore, which reduces a machine by itself.
+func (m *Machine) Fused() *Machine {
+	r := *m
+	r.flat, r.reduction = reduce.Of(m.compiled.Machine, m.loops())
+	return &r
+}
+
+// Route lists the moves from a state to a twin of one of the successors that [Pack] gives it.
+//
+// Deprecated: the traces of search.Explore have every move.
+func (m *Machine) Route(from, successor State) (turns []Turn, twin State) {
+	for _, p := range m.flat.Processes {
+		for _, stride := range m.reduction.Order.Options(m.flat, p, from).Strides {
+			stored := slices.Clone(stride.End)
+			if m.Normalize(stored); slices.Equal(stored, successor[:len(stored)]) {
+				for _, t := range stride.Steps {
+					turns = append(turns, turnOf(t))
+				}
+				return turns, stride.End
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Repeats reports whether a move from a state could lie on a cycle of states.
+//
+// Deprecated: search.Explore finds livelocks by itself.
+func (m *Machine) Repeats(s State, turn Turn) bool {
+	t := m.transition(s, turn)
+	return t != nil && m.loops().Repeats(t)
+}
+
 // MayLoop reports whether a run could return to a state. If not, no search need look for cycles.
-func (m *Machine) MayLoop() bool { return m.mayLoop() }
+func (m *Machine) MayLoop() bool { return m.loops().Any() }
 
 // Starves reports whether some thread has to move in all of the states, and cannot stay among them
 // if it does. A run that goes round them for ever is then unfair.
@@ -45,6 +81,7 @@ func (m *Machine) Normalize(s State, schedule ...Turn) {
 	if schedule != nil {
 		renamed = func(names reduce.Exchange) { rename(names, schedule) }
 	}
+	m.flat.ClearDead(s)
 	m.reduction.Symmetry.Normalize(s, renamed)
 }
 

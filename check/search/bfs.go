@@ -71,7 +71,7 @@ func explore[S sm.Words](ctx context.Context, m *sm.Machine, options Options) *R
 		if options.NoReduce {
 			return m, nil
 		}
-		return m.Reduced(), nil
+		return m.Fused(), nil
 	}); err != nil {
 		s.reduced, s.Stopped = m, budget.Spent(ctx)
 	}

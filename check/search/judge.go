@@ -20,6 +20,8 @@ type target struct {
 	// breaks, if set, is the invariant that one more move, by, must break.
 	breaks spec.InvariantName
 	by     sm.Turn
+	// onward leads from the state to where a livelock's cycle begins.
+	onward []sm.Turn
 	trace  Trace
 }
 

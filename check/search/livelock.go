@@ -1,137 +1,151 @@
 package search
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/graph"
 )
 
-// What looking for cycles may take for each state, and for each move within a cycle.
+// What judging the fairness of cycles may take for each state, and for each of its moves.
 const (
-	bytesPerVertex = 160
+	bytesPerVertex = 320
 	bytesPerEdge   = 200
 )
 
-// stateGraph numbers the stored states as vertices, shard by shard.
-type stateGraph[S sm.Words] struct {
+// circuits is the states around the cycles that the search has found, with every repeating move
+// between them. Fairness speaks of single steps and of threads by name, so they are not reduced.
+type circuits[S sm.Words] struct {
 	*searcher[S]
-	starts [shards + 1]int
-	next   []S
+	// steps clears dead locals and no more. They would split a hang by what its threads did before.
+	steps    *sm.Machine
+	numbers  map[S]int
+	vertices []vertex[S]
 }
 
-// livelock is a part of the state graph that a fair run can stay in, and its nearest vertex.
-type livelock struct {
-	subgraph
-	entry   int
-	excuses []int
+type vertex[S sm.Words] struct {
+	state S
+	edges []edge
+	// parent is the vertex from which a move, by, first led here.
+	parent int
+	by     sm.Turn
 }
 
-// findLivelock looks among the stored states for the nearest fair cycle, and for the nearest that
-// each claim excuses.
+// findLivelock looks for a fair cycle, and for one that each claim excuses.
 func (s *searcher[S]) findLivelock() {
-	if s.settled(spec.Progress) && s.OnHang == nil {
+	done := func() bool { return s.Stopped != "" || s.settled(spec.Progress) && s.OnHang == nil }
+	if done() {
 		return
 	}
 	s.willTrace(true) // it may be as deep as the search has been
-	if s.otherBytes += uint64(s.States) * bytesPerVertex; !s.affords(0) {
+	entries := s.cycleEntries()
+	if entries == nil {
 		return
 	}
-	g := &stateGraph[S]{searcher: s}
-	for i, count := range s.store.counts() {
-		g.starts[i+1] = g.starts[i] + int(count)
-	}
-	var nearest []livelock
-	for _, component := range graph.Components(int(s.States), g.neighbours) {
-		if !s.affords(0) {
-			break
+	c := &circuits[S]{searcher: s, steps: s.Machine.Reduced(), numbers: map[S]int{}}
+	for _, entry := range entries {
+		if done() {
+			return
 		}
-		found, fair := g.livelockIn(component)
-		switch i := slices.IndexFunc(nearest, func(l livelock) bool { return slices.Equal(l.excuses, found.excuses) }); {
-		case !fair:
-		case i < 0:
-			nearest = append(nearest, found)
-		case g.depth(found.entry) < g.depth(nearest[i].entry):
-			nearest[i] = found
+		// Twins are all fair or all unfair, but a claim may excuse only some.
+		fair := false
+		s.eachTwin(entry, func(twin sm.State, here target) bool {
+			fair = c.judgeFrom(twin, here) || fair
+			return fair && !done()
+		})
+	}
+}
+
+// judgeFrom notes the livelocks that repeating moves newly lead to from a state, and reports whether there are any.
+func (c *circuits[S]) judgeFrom(state sm.State, here target) (found bool) {
+	first := len(c.vertices)
+	state = slices.Clone(state)
+	c.steps.Normalize(state)
+	c.reach(state, nothing, sm.Turn{})
+	for v := first; v < len(c.vertices); v++ {
+		if !c.affords(0) {
+			return false
 		}
+		c.expand(v)
 	}
-	for _, l := range nearest {
-		s.noteBroken(spec.Progress, l.excuses, target{stored: g.stored(l.entry), depth: g.depth(l.entry), trace: Trace{Cycle: l.fairCycle(l.entry)}})
-	}
-}
-
-// livelockIn judges a strongly connected component as one hang, if a fair run can stay in any of it.
-func (g *stateGraph[S]) livelockIn(component []int) (l livelock, fair bool) {
-	states := make([]sm.State, len(component))
-	for i, v := range component {
-		states[i] = sm.View(g.store.at(g.stored(v)))
-	}
-	if l.subgraph = g.fairPartOf(component, states); l.subgraph == nil {
-		return l, false
-	}
-	if g.OnHang != nil {
-		g.OnHang(states)
-	}
-	l.entry = slices.MinFunc(l.vertices(), func(a, b int) int { return g.depth(a) - g.depth(b) })
-	l.excuses = g.excuses(spec.Progress, func(claim int) bool { return g.fitsEnd(claim, states) })
-	return l, true
-}
-
-func (g *stateGraph[S]) vertex(state *S) int {
-	r := g.store.find(state)
-	return g.starts[r.shard] + int(r.number)
-}
-
-func (g *stateGraph[S]) stored(v int) ref {
-	i := sort.SearchInts(g.starts[:], v+1) - 1
-	return ref{uint32(i), uint32(v - g.starts[i])}
-}
-
-func (g *stateGraph[S]) depth(v int) int {
-	r := g.stored(v)
-	return sort.Search(len(g.levels), func(d int) bool { return g.levels[d][r.shard] > r.number }) - 1
-}
-
-func (g *stateGraph[S]) neighbours(v int) []int {
-	if g.Stopped != "" || !g.affords(0) {
-		return nil
-	}
-	g.next = g.successors(g.stored(v), g.next[:0])
-	to := make([]int, len(g.next))
-	for i := range g.next {
-		to[i] = g.vertex(&g.next[i])
-	}
-	return to
-}
-
-// fairPartOf is the part of a strongly connected component that a fair run can stay in, or nil.
-func (g *stateGraph[S]) fairPartOf(component []int, states []sm.State) subgraph {
-	// Most cycles are unfair for a reason that is quick to see.
-	if g.Machine.Starves(states) {
-		return nil
-	}
-	sub := subgraph{}
-	for i, v := range component {
-		if !g.affords(uint64(len(component) * len(g.Machine.Scenario().Threads) * bytesPerEdge)) {
-			return nil
+	components := graph.Components(len(c.vertices)-first, func(i int) (to []int) {
+		for _, e := range c.vertices[first+i].edges {
+			if e.to >= first {
+				to = append(to, e.to-first)
+			}
 		}
-		sub[v] = g.edges(states[i])
+		return to
+	})
+	for _, component := range components {
+		for i := range component {
+			component[i] += first
+		}
+		slices.Sort(component)
 	}
-	// Without its late moves, the component may have come apart.
-	return sub.fairAmong(sub.vertices())
+	slices.SortFunc(components, func(a, b []int) int { return cmp.Compare(a[0], b[0]) })
+	for _, component := range components {
+		found = c.affords(0) && c.judge(component, here) || found
+	}
+	return found
 }
 
-func (g *stateGraph[S]) edges(from sm.State) (edges []edge) {
-	for _, move := range g.reduced.Moves(from) {
+func (c *circuits[S]) reach(state sm.State, parent int, by sm.Turn) int {
+	v := vertex[S]{parent: parent, by: by}
+	copy(sm.View(&v.state), state)
+	number, seen := c.numbers[v.state]
+	if !seen {
+		number = len(c.vertices)
+		c.numbers[v.state], c.vertices = number, append(c.vertices, v)
+		c.otherBytes += bytesPerVertex + 4*sizeOf[S]()
+	}
+	return number
+}
+
+func (c *circuits[S]) expand(v int) {
+	state := c.vertices[v].state
+	var edges []edge
+	for _, move := range c.steps.Moves(sm.View(&state)) {
 		e := edge{move.Turn, nothing, move.Acquires}
-		if len(move.Breaks) == 0 && move.Choice != spec.Late {
-			var next S
-			copy(sm.View(&next), move.Next)
-			e.to = g.vertex(&next)
+		if len(move.Breaks) == 0 && c.steps.Repeats(sm.View(&state), move.Turn) {
+			e.to = c.reach(move.Next, v, move.Turn)
 		}
 		edges = append(edges, e)
 	}
-	return edges
+	c.vertices[v].edges = edges
+	c.otherBytes += uint64(len(edges)) * bytesPerEdge
+}
+
+// judge notes a strongly connected component as one hang, if a fair run can stay in any of it.
+func (c *circuits[S]) judge(component []int, here target) (fair bool) {
+	states, whole := make([]sm.State, len(component)), subgraph{}
+	for i, v := range component {
+		states[i], whole[v] = sm.View(&c.vertices[v].state), c.vertices[v].edges
+		for j, e := range whole[v] {
+			if e.turn.Choice == spec.Late {
+				whole[v][j].to = nothing
+			}
+		}
+	}
+	// Most cycles are unfair for a reason that is quick to see.
+	if c.Machine.Starves(states) {
+		return false
+	}
+	// Without its late moves, the component may have come apart.
+	part := whole.fairAmong(component)
+	if part == nil {
+		return false
+	}
+	if c.OnHang != nil {
+		c.OnHang(states)
+	}
+	entry := part.vertices()[0]
+	for v := entry; c.vertices[v].parent != nothing; v = c.vertices[v].parent {
+		here.onward = append(here.onward, c.vertices[v].by)
+	}
+	slices.Reverse(here.onward)
+	here.trace.Cycle = part.fairCycle(entry)
+	c.noteBroken(spec.Progress, c.excuses(spec.Progress, func(claim int) bool { return c.fitsEnd(claim, states) }), here)
+	return true
 }

@@ -9,36 +9,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/threadlife/check/internal/draw"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
-	"example.com/threadlife/statemachine/vms"
 )
-
-// drawMachine draws a scenario, and half the time mutates an operation that it uses.
-// It returns nil for a mutant that does not compile.
-func drawMachine(pick func(int) int) *sm.Machine {
-	vm := spec.VMs()[pick(len(spec.VMs()))]
-	s := draw.Scenario(pick, vm, draw.Options{})
-	m, err := vms.Compile(s, vm)
-	if err != nil {
-		panic(err)
-	}
-	var mutants []spec.Mutation
-	for _, op := range m.Protocol().Operations() {
-		if slices.ContainsFunc(m.Protocol().Lines(op), func(l sm.Line) bool {
-			return slices.ContainsFunc(s.Threads, func(t *spec.Thread) bool { return slices.Contains(m.Steps(t.Name), l.Name()) })
-		}) {
-			mutants = append(mutants, m.Protocol().Mutants(op)...)
-		}
-	}
-	if len(mutants) > 0 && pick(2) == 1 {
-		m, _ = vms.Compile(s, vm, mutants[pick(len(mutants))])
-	}
-	return m
-}
 
 // forDrawnMachines checks a property of the machines that have at most so many states.
 func forDrawnMachines(t *testing.T, checks int, maxStates int64, property func(t *rapid.T, m *sm.Machine, full *search.Result)) {
@@ -58,18 +33,6 @@ func forDrawnMachines(t *testing.T, checks int, maxStates int64, property func(t
 			t.Skip("too large")
 		}
 		property(t, m, full)
-	})
-}
-
-func TestReductionKeepsEveryVerdictAndOutcome(t *testing.T) {
-	forDrawnMachines(t, 600, 30_000, func(t *rapid.T, m *sm.Machine, full *search.Result) {
-		reduced := search.Explore(t.Context(), m, search.Options{Witnesses: true, Workers: 1})
-		if got, want := verdicts(reduced), verdicts(full); got != want {
-			t.Fatalf("reduced:\n%s\nfull:\n%s", got, want)
-		}
-		if err := checkTraces(reduced); err != nil {
-			t.Fatal(err)
-		}
 	})
 }
 

@@ -73,10 +73,10 @@ func TestStateCounts(t *testing.T) {
 		full, reduced int64
 	}{
 		{"a lost update", "var x = 0; actor a { x = x + 1 }; actor b { x = x + 1 }", 13, 8},
-		{"double-start", scenarios.Must("double-start").Source, 269, 88},
-		{"attach-restart", scenarios.Must("attach-restart").Source, 596, 312},
-		{"blocked-at-exit", scenarios.Must("blocked-at-exit").Source, 67, 67},
-		{"two races", twoRaces, 121869, 1212},
+		{"double-start", scenarios.Must("double-start").Source, 269, 21},
+		{"attach-restart", scenarios.Must("attach-restart").Source, 596, 122},
+		{"blocked-at-exit", scenarios.Must("blocked-at-exit").Source, 67, 12},
+		{"two races", twoRaces, 121869, 480},
 	} {
 		if reduced, full := bothWays(t, compile(t, c.text)); full.States != c.full || reduced.States != c.reduced {
 			t.Errorf("%s has %d states and %d reduced, want %d and %d", c.name, full.States, reduced.States, c.full, c.reduced)

@@ -35,6 +35,7 @@ func (s *searcher[S]) trace(targets, witnesses []*target) bool {
 		if t.breaks != "" {
 			turns = append(slices.Clip(turns), t.by)
 		}
+		turns = slices.Concat(turns, t.onward)
 		if t.trace.Steps = turns; !spare && len(turns) <= maxTidySteps && t.trace.Cycle == nil {
 			t.trace.Steps = tidy(s.Machine, t)
 		}
@@ -60,11 +61,6 @@ func (s *searcher[S]) paths(targets []*target) [][]S {
 		s.findParents(depth-1, orphans)
 	}
 	return paths
-}
-
-func (s *searcher[S]) successors(r ref, next []S) []S {
-	next, _ = s.packedFor(0).Expand(s.store.run(span{r.shard, r.number, r.number + 1}), next, nil)
-	return next
 }
 
 // findParents gives each orphan the first state of a level that leads to it.
@@ -100,13 +96,8 @@ func (s *searcher[S]) findParents(depth int, orphans map[S][]*S) {
 func (s *searcher[S]) schedule(path []S) (turns []sm.Turn) {
 	state := s.reduced.Initial()
 	for i := 1; i < len(path); i++ {
-		moves := s.reduced.Moves(state)
-		move := moves[slices.IndexFunc(moves, func(move sm.Move) bool {
-			stored := slices.Clone(move.Next)
-			s.reduced.Normalize(stored)
-			return len(move.Breaks) == 0 && slices.Equal(stored, sm.View(&path[i])[:len(stored)])
-		})]
-		turns, state = append(turns, move.Turn), move.Next
+		route, next := s.reduced.Route(state, sm.View(&path[i]))
+		turns, state = append(turns, route...), next
 		s.reduced.Normalize(state, turns...)
 	}
 	return turns

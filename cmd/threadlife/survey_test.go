@@ -46,7 +46,7 @@ func TestSurveysCutShort(t *testing.T) {
 	for _, line := range []string{
 		"windows double-start --max-states 5",
 		"why yield --scenario interrupt-ends-sleep --max-states 5",
-		"hunt --size 1 --max-states 5",
+		"hunt --size 1 --max-states 2",
 		"hunt --timeout 1ns",
 	} {
 		if text, _ := survey(t, 3, line); !strings.Contains(text, "INCOMPLETE") {

@@ -47,7 +47,8 @@ func narrow(m *flat.Machine) {
 }
 
 func prune(m *flat.Machine, reached map[*flat.Node]bool, live map[*flat.Transition]bool) {
-	for _, v := range m.Cells {
+	for i, v := range m.Cells {
+		v.ID = i
 		slices.Sort(v.Domain[1:])
 	}
 	for _, p := range m.Processes {
@@ -56,8 +57,8 @@ func prune(m *flat.Machine, reached map[*flat.Node]bool, live map[*flat.Transiti
 		for i, n := range p.Nodes {
 			n.Index, n.ID = i, len(m.Nodes)
 			n.Out = slices.DeleteFunc(n.Out, func(t *flat.Transition) bool { return !live[t] })
-			for _, t := range n.Out {
-				t.Guard = flat.Simplify(t.Guard)
+			for k, t := range n.Out {
+				t.ID, t.Guard = len(m.Transitions)+k, flat.Simplify(t.Guard)
 				t.Assigns = slices.DeleteFunc(t.Assigns, func(a flat.Assignment) bool { return len(a.Cell.Domain) == 1 && !a.Cell.Bounded })
 				for j, a := range t.Assigns {
 					t.Assigns[j].Value = flat.Simplify(a.Value)

@@ -9,6 +9,8 @@ import (
 // Cell is one variable of a machine's state.
 type Cell struct {
 	Name string
+	// ID is its place among the machine's cells.
+	ID   int
 	Role Role
 	// Owner is the thread that the cell belongs to, or nil.
 	Owner *Process
@@ -85,6 +87,9 @@ type Place struct {
 
 // Get reads the bits.
 func (b Place) Get(s State) int { return int(s[b.Word] >> (b.Shift & 63) & b.Mask) }
+
+// Fill sets all the bits.
+func (b Place) Fill(s State) { s[b.Word] |= b.Mask << b.Shift }
 
 // Set writes the bits.
 func (b Place) Set(s State, n int) {

@@ -90,18 +90,29 @@ func (m *Machine) Enabled(s State, processes ...*Process) iter.Seq[*Transition] 
 	}
 }
 
-// Effect lists the stores of a transition taken in s.
-func (m *Machine) Effect(t *Transition, s State, store func(Place, int)) {
-	store(t.From.Process.PC, t.To.Index)
+// Stores lists the places to which a transition may store.
+func (m *Machine) Stores(t *Transition, visit func(Place)) {
+	visit(t.From.Process.PC)
 	for _, a := range t.Assigns {
-		// A counter out of range keeps its value; the check on it ends the path.
-		if i := slices.Index(a.Cell.Domain, a.Value.Eval(s)); i >= 0 {
-			store(a.Cell.Place, i)
-		}
+		visit(a.Cell.Place)
 	}
-	if m.Dead != nil {
-		for _, v := range m.Dead[t.To.ID] {
-			store(v.Place, 0)
+	for _, v := range m.deadAt(t.To) {
+		visit(v.Place)
+	}
+}
+
+func (m *Machine) deadAt(n *Node) []*Cell {
+	if m.Dead == nil {
+		return nil
+	}
+	return m.Dead[n.ID]
+}
+
+// ClearDead clears, in place, the locals that are dead in a state.
+func (m *Machine) ClearDead(s State) {
+	for _, p := range m.Processes {
+		for _, v := range m.deadAt(p.At(s)) {
+			v.Set(s, 0)
 		}
 	}
 }
@@ -109,7 +120,16 @@ func (m *Machine) Effect(t *Transition, s State, store func(Place, int)) {
 // Next is the state after a transition.
 func (m *Machine) Next(t *Transition, s State) State {
 	next := slices.Clone(s)
-	m.Effect(t, s, func(b Place, n int) { b.Set(next, n) })
+	t.From.Process.PC.Set(next, t.To.Index)
+	for _, a := range t.Assigns {
+		// A counter out of range keeps its value; the check on it ends the path.
+		if i := slices.Index(a.Cell.Domain, a.Value.Eval(s)); i >= 0 {
+			a.Cell.Set(next, i)
+		}
+	}
+	for _, v := range m.deadAt(t.To) {
+		v.Set(next, 0)
+	}
 	return next
 }
 

@@ -74,6 +74,8 @@ func (n *Node) Resting() bool { return n.Line == nil || n.Line.Idle }
 
 // Transition is one way to take a step. Its terms all read the state before the step.
 type Transition struct {
+	// ID is its place among the machine's transitions.
+	ID       int
 	From, To *Node
 	Choice   spec.Choice
 	Guard    *Term
@@ -124,6 +126,16 @@ func (t *Transition) Optional() bool { return t.Choice == spec.Fault }
 
 // InTurn reports whether a fair run takes the transition if it is enabled again and again.
 func (t *Transition) InTurn() bool { return t.Acquires != nil || t.From.Line.Queues }
+
+// Breaks has a bit for each of the machine's invariants that the transition breaks in a state.
+func (t *Transition) Breaks(s State) (invariants uint64) {
+	for _, c := range t.Checks {
+		if !c.Holds.Holds(s) {
+			invariants |= 1 << c.Invariant
+		}
+	}
+	return invariants
+}
 
 // FindReads fills in Reads.
 func (t *Transition) FindReads() {

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"example.com/threadlife/statemachine/internal/flat"
+	"example.com/threadlife/statemachine/internal/reduce"
 )
 
 // memo remembers the answers to a question that depends on few bits of a state.
@@ -28,6 +29,9 @@ type answer[S Words] struct {
 	movers uint64
 	move   masks[S]
 	broken uint64
+	// leaves says that the process cannot stay on a cycle of states in a fair run.
+	leaves  bool
+	options *reduce.Options
 }
 
 type masks[S Words] struct {

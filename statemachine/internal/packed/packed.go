@@ -25,10 +25,13 @@ func View[S Words](s *S) flat.State {
 type Packed[S Words] struct {
 	m                  *flat.Machine
 	reduction          *reduce.Reduction
+	loops              *reduce.Loops
 	processes, watches []memo[S]
 	// For each state of the batch in hand, the processes that can and must move, and their answers.
 	movers   [batch]uint64
 	answered [][batch]uint32
+	// options has those of each process in the state in hand.
+	options []*reduce.Options
 	// enabled has the transitions that some state has allowed. A memo's first miss finds each of them.
 	enabled map[*flat.Transition]bool
 }
@@ -48,26 +51,24 @@ type Mark struct {
 }
 
 // Pack prepares a machine for a search.
-func Pack[S Words](m *flat.Machine, r *reduce.Reduction) *Packed[S] {
-	p := &Packed[S]{m: m, reduction: r, answered: make([][batch]uint32, len(m.Processes)), enabled: map[*flat.Transition]bool{}}
-	mark := func(bits *S, cells []*flat.Cell) {
-		for _, v := range cells {
-			v.Set(View(bits), int(v.Mask))
-		}
+func Pack[S Words](m *flat.Machine, r *reduce.Reduction, loops *reduce.Loops) *Packed[S] {
+	p := &Packed[S]{
+		m: m, reduction: r, loops: loops, enabled: map[*flat.Transition]bool{},
+		answered: make([][batch]uint32, len(m.Processes)), options: make([]*reduce.Options, len(m.Processes)),
 	}
+	all := r.Order.Reads(m)
 	for _, process := range m.Processes {
 		reads := make([]S, len(process.Nodes))
 		for i, n := range process.Nodes {
-			mark(&reads[i], []*flat.Cell{m.Halted, {Place: process.PC}})
-			for _, t := range n.Out {
-				mark(&reads[i], t.Reads)
-			}
+			copy(View(&reads[i]), all[n.ID])
 		}
 		p.processes = append(p.processes, newMemo(process.PC, reads, func(s flat.State) answer[S] { return p.stepOf(process, s) }))
 	}
 	for _, claim := range m.Watched {
 		reads := make([]S, 1)
-		mark(&reads[0], m.Claimed[claim].Cells(nil))
+		for _, v := range m.Claimed[claim].Cells(nil) {
+			v.Fill(View(&reads[0]))
+		}
 		p.watches = append(p.watches, newMemo(flat.Place{}, reads, func(s flat.State) (a answer[S]) {
 			if m.Decides(claim, s) {
 				a.movers = 1
@@ -80,37 +81,29 @@ func Pack[S Words](m *flat.Machine, r *reduce.Reduction) *Packed[S] {
 
 // stepOf works out what a process can do in a state.
 func (p *Packed[S]) stepOf(process *flat.Process, s flat.State) (a answer[S]) {
-	m := p.m
-	for _, t := range process.At(s).Out {
-		if m.Exited(s) || !t.Guard.Holds(s) {
-			continue
-		}
+	x := p.reduction.Order.Options(p.m, process, s)
+	for _, t := range x.Enabled {
 		p.enabled[t] = true
-		if !t.Optional() {
-			a.movers |= 1 << flat.MaxProcesses << process.Index
-		}
-		var broken uint64
-		for _, c := range t.Checks {
-			if !c.Holds.Holds(s) {
-				broken |= 1 << c.Invariant
-			}
-		}
-		if a.broken |= broken; broken != 0 {
-			continue
-		}
-		move := &a.move
-		if uint32(a.movers) != 0 {
-			for move.next != nil {
-				move = move.next
-			}
+	}
+	if x.Must {
+		a.movers |= 1 << flat.MaxProcesses << process.Index
+	}
+	if p.reduction.Order != nil {
+		a.options = x
+	}
+	a.broken, a.leaves = x.Broken, p.m.Exited(s) || p.loops.Any() && p.loops.Leaves(process.At(s), s)
+	move := &a.move
+	for i, stride := range x.Strides {
+		if a.movers |= 1 << process.Index; i > 0 {
 			move.next = &masks[S]{}
 			move = move.next
 		}
-		a.movers |= 1 << process.Index
-		m.Effect(t, s, func(b flat.Place, n int) {
-			b.Set(View(&move.clear), int(b.Mask))
-			b.Set(View(&move.set), n)
-		})
+		for _, t := range stride.Steps {
+			p.m.Stores(t, func(b flat.Place) { b.Fill(View(&move.clear)) })
+		}
+		for w := range len(move.set) {
+			move.set[w] = stride.End[w] & move.clear[w]
+		}
 	}
 	return a
 }
@@ -134,9 +127,12 @@ func (p *Packed[S]) Expand(states, next []S, marks []Mark) ([]S, []Mark) {
 			}
 			if must == 0 || broken != 0 {
 				marks = append(marks, Mark{from + i, broken, must == 0})
-			} else if p.reduction.Ample != nil && enabled&(enabled-1) != 0 {
+			} else if p.reduction.Order != nil && enabled&(enabled-1) != 0 {
 				// Not where a move breaks an invariant: it leads nowhere, so it could not stand in for the others.
-				p.movers[i] = uint64(p.reduction.Ample.Persistent(View(&states[i]), enabled, must))
+				for j := range p.options {
+					p.options[j] = p.processes[j].answers[p.answered[j][i]].options
+				}
+				p.movers[i] = uint64(p.reduction.Order.Persistent(View(&states[i]), p.options, enabled, must))
 			}
 		}
 		next = p.apply(states, next)
@@ -178,6 +174,25 @@ func (p *Packed[S]) Deciding(states []S, found func(index, claim int)) {
 			if j := slices.Index(p.movers[:], 1); j >= 0 {
 				found(from+j, p.m.Watched[i])
 				break
+			}
+		}
+	}
+}
+
+// Recurring calls found with the index of each state through which a livelock could pass.
+func (p *Packed[S]) Recurring(states []S, found func(index int)) {
+	for from := 0; from < len(states); from += batch {
+		states := states[from:min(from+batch, len(states))]
+		var leaves [batch]bool
+		for j := range p.processes {
+			p.processes[j].lookUp(states, &p.answered[j], &p.movers)
+			for i := range states {
+				leaves[i] = leaves[i] || p.processes[j].answers[p.answered[j][i]].leaves
+			}
+		}
+		for i := range states {
+			if !leaves[i] {
+				found(from + i)
 			}
 		}
 	}

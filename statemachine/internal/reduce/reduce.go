@@ -11,22 +11,32 @@ import (
 
 // Reduction says what a search may leave out. The zero value leaves out nothing.
 type Reduction struct {
-	Ample    *Ample
+	Order    *Order
 	Symmetry Symmetry
 }
 
-// Of returns a copy of a machine whose steps clear dead locals, and the reduction for that. Partial
-// order and symmetry are sound only if no run can return to a state.
-func Of(m *flat.Machine, mayLoop bool) (*flat.Machine, Reduction) {
-	cleared, r := *m, Reduction{}
-	cleared.Dead = deadLocals(m)
-	if !mayLoop {
-		r.Symmetry = findSymmetry(m)
-		if len(m.Nodes) <= maxAmpleNodes {
-			r.Ample = newAmple(m)
-		}
+// Of returns a copy of a machine whose steps clear dead locals, and the reduction for that.
+func Of(m *flat.Machine, loops *Loops) (*flat.Machine, Reduction) {
+	return reduced(m, loops, maxStrideSteps)
+}
+
+// StepByStep is [Of] for a search that takes single steps, and looks for livelocks among the states that it stores.
+func StepByStep(m *flat.Machine, loops *Loops) (*flat.Machine, Reduction) {
+	if loops.Any() {
+		return clearing(m), Reduction{}
 	}
-	return &cleared, r
+	return reduced(m, loops, 1)
+}
+
+func reduced(m *flat.Machine, loops *Loops, longest int) (*flat.Machine, Reduction) {
+	m, y := clearing(m), findSymmetry(m)
+	return m, Reduction{newOrder(m, loops, y, longest), y}
+}
+
+func clearing(m *flat.Machine) *flat.Machine {
+	cleared := *m
+	cleared.Dead = deadLocals(m)
+	return &cleared
 }
 
 // deadLocals lists, for each node, the locals that are written before they are next read.

@@ -1,10 +1,12 @@
 package reduce
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/statemachine/internal/flat"
 )
@@ -143,6 +145,23 @@ func (y Symmetry) Twins(s flat.State) iter.Seq[*Twin] {
 			}
 		}
 	}
+}
+
+// withTwinCells adds the counterparts of some cells.
+func (y Symmetry) withTwinCells(m *flat.Machine, cells []*flat.Cell) []*flat.Cell {
+	var renamings []renaming
+	for _, c := range y {
+		for _, other := range c[1:] {
+			r, _ := renamingOf(m, c[0], other)
+			renamings = append(renamings, r)
+		}
+	}
+	for i := 0; i < len(cells); i++ { //nolint:intrange // the list grows
+		for _, r := range renamings {
+			cells = set.Add(cells, cmp.Or(r.cells[cells[i]], cells[i]))
+		}
+	}
+	return cells
 }
 
 // WithTwins adds the transitions that identical threads take in the states that symmetry leaves out.
