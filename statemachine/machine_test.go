@@ -97,10 +97,13 @@ func TestLargeScenariosCompileOrAreRefused(t *testing.T) {
 
 func TestMayLoop(t *testing.T) {
 	for text, want := range map[string]bool{
-		"thread t { }; actor a { t.start(); t.join() }":                   false,
-		"fault spurious a; thread t { }; actor a { t.start(); t.join() }": false,
-		"var x = false; actor a { while (x) { } }":                        false,
-		"var x = true; actor a { while (x) { } }; actor b { x = false }":  true,
+		"thread t { }; actor a { t.start(); t.join() }":                                               false,
+		"fault spurious a; thread t { }; actor a { t.start(); t.join() }":                             false,
+		"var x = false; actor a { while (x) { } }":                                                    false,
+		"var x = true; actor a { while (x) { } }; actor b { x = false }":                              true,
+		"var i = 0; actor a { while (i < 2) { i = i + 1 } }":                                          false,
+		"var i = 0; actor a { while (i < 2) { i = i + 1; i = i - 1 } }":                               true,
+		"var i = 0; actor a { while (i < 2) { i = i + 1 } }; actor b { while (i > 0) { i = i - 1 } }": true,
 	} {
 		if got := compile(t, text).MayLoop(); got != want {
 			t.Errorf("%s: %t", text, got)

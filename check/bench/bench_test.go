@@ -9,16 +9,10 @@ import (
 
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/testkit"
-	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/vms"
 )
 
 func states(t testing.TB, m member, options search.Options) int64 {
-	s, err := spec.ParseScenario(m.name, strings.NewReader(m.text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	machine, err := vms.Compile(s, spec.HotSpot8)
+	machine, err := m.compile()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,6 +27,15 @@ func TestAnObserverTriplesTheStates(t *testing.T) {
 	}
 }
 
+// States do not depend on the machine, so a test can hold the reductions to these.
+func TestWhatPeopleWriteStaysSmall(t *testing.T) {
+	for m, most := range map[member]int64{pool(4, "while"): 100_000, philosophers(8): 10_000} {
+		if got := states(t, m, search.Options{MaxStates: most}); got > most {
+			t.Errorf("%s has more than %d states", m.name, most)
+		}
+	}
+}
+
 func TestEveryRowIsMeasured(t *testing.T) {
 	if !testkit.Full() {
 		t.Skip("needs THREADLIFE_FULL=1")
@@ -43,7 +46,7 @@ func TestEveryRowIsMeasured(t *testing.T) {
 		}
 	}
 	tables, err := measureAll(t.Context(), smallSize)
-	if rows := strings.Count(tables, "| yes |") + strings.Count(tables, "| **no** |"); err != nil || rows != 9 {
+	if rows := strings.Count(tables, "| yes |") + strings.Count(tables, "| **no** |"); err != nil || rows != 12 {
 		t.Errorf("%d rows, %v\n%s", rows, err, tables)
 	}
 }

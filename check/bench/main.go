@@ -54,7 +54,7 @@ func measureAll(ctx context.Context, f family) (string, error) {
 	if _, err := b.measure(1, "", "go", "build", "-o", b.binary, module+"/cmd/threadlife"); err != nil {
 		return "", err
 	}
-	for _, part := range []func(family) error{b.unreducedSearch, b.reducedSearch, b.hugeSearch, b.scaling, b.builtIns, b.verify, b.startJoin} {
+	for _, part := range []func(family) error{b.programs, b.unreducedSearch, b.reducedSearch, b.hugeSearch, b.scaling, b.builtIns, b.verify, b.startJoin} {
 		if err := part(f); err != nil {
 			return "", err
 		}

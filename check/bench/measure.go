@@ -20,8 +20,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.com/threadlife/check/spin"
-	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/vms"
 )
 
 // cost is what a whole process took.
@@ -66,7 +64,7 @@ func (b *bench) explore(times int, m member, flags ...string) (cost, error) {
 	if err := os.WriteFile(file, []byte(m.text), 0o600); err != nil {
 		return cost{}, err
 	}
-	c, err := b.measure(times, "", b.binary, append([]string{"explore", file, "--vm", string(spec.HotSpot8), "--json"}, flags...)...)
+	c, err := b.measure(times, "", b.binary, append([]string{"explore", file, "--vm", string(m.vm), "--json"}, flags...)...)
 	if err != nil {
 		return c, err
 	}
@@ -80,11 +78,7 @@ func (b *bench) explore(times int, m member, flags ...string) (cost, error) {
 
 // spin times SPIN's verifier on a member, which must pass. Its hash table is sized for so many states.
 func (b *bench) spin(m member, states int64, reduction spin.Reduction, cores int) (cost, error) {
-	s, err := spec.ParseScenario(m.name, strings.NewReader(m.text))
-	if err != nil {
-		return cost{}, err
-	}
-	machine, err := vms.Compile(s, spec.HotSpot8)
+	machine, err := m.compile()
 	if err != nil {
 		return cost{}, err
 	}

@@ -17,6 +17,24 @@ import (
 
 const noReduce = "--no-reduce"
 
+func (b *bench) programs(f family) error {
+	var costs [3]cost
+	members := []member{pool(f.workers, "while"), pool(f.workers, "if"), philosophers(f.diners)}
+	for i, m := range members {
+		var err error
+		if costs[i], err = b.explore(3, m); err != nil {
+			return err
+		}
+	}
+	looping, straight, dining := costs[0], costs[1], costs[2]
+	b.target(members[0].name, "verdict within 30 s and 2 GiB", looping.wall.Seconds() <= 30 && looping.peak <= 2<<30,
+		"%s, %s", looping.brief(), humanize.IBytes(looping.peak))
+	b.target("The same, against its version with `if` for `while`", "at most 5 times the states", looping.states <= 5*straight.states,
+		"%.2f times", float64(looping.states)/float64(straight.states))
+	b.target(members[2].name, "verdict within 30 s", dining.wall.Seconds() <= 30, "%s, %s", dining.brief(), humanize.IBytes(dining.peak))
+	return nil
+}
+
 func (b *bench) unreducedSearch(f family) error {
 	var speedups, shares []float64
 	builds := slices.Compact([]int{1, runtime.GOMAXPROCS(0)})
@@ -46,9 +64,9 @@ func (b *bench) unreducedSearch(f family) error {
 			fmt.Sprintf("%.1f", speedup), humanize.IBytes(ours.peak), humanize.IBytes(best.peak), fmt.Sprintf("%.0f%%", share)))
 	}
 	b.spinCores = slices.Max(builds)
-	b.target("Wall time, no reduction on either side", "at least 5 times faster than SPIN", slices.Min(speedups) >= 5,
+	b.target("Wall time, no reduction on either side", "at least 10 times faster than SPIN", slices.Min(speedups) >= 10,
 		"%.1f to %.1f times", slices.Min(speedups), slices.Max(speedups))
-	b.target("Peak memory, no reduction", "at most half of SPIN's", slices.Max(shares) <= 50, "%.0f%% to %.0f%%", slices.Min(shares), slices.Max(shares))
+	b.target("Peak memory, no reduction", "at most a third of SPIN's", 3*slices.Max(shares) <= 100, "%.0f%% to %.0f%%", slices.Min(shares), slices.Max(shares))
 	return nil
 }
 
@@ -108,7 +126,7 @@ func (b *bench) scaling(f family) error {
 		}
 		states, time := float64(larger.states)/float64(smaller.states), larger.wall.Seconds()/smaller.wall.Seconds()
 		tenfold := math.Pow(time, 1/math.Log10(states))
-		b.target("Ten times the states, from "+pair[0].name+" to "+pair[1].name, "at most 15 times the time", tenfold <= 15,
+		b.target("Ten times the states, from "+pair[0].name+" to "+pair[1].name, "at most 13 times the time", tenfold <= 13,
 			"%.1f times (%.1f times the states take %.1f times as long)", tenfold, states, time)
 	}
 	return nil

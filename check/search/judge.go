@@ -60,10 +60,11 @@ func newFindings(m *sm.Machine) findings {
 	return f
 }
 
-// About what a twin of a final state and a step of a witness take, besides copies of the state.
+// About what a twin of a final state and a level of a witness take, besides copies of the state. In a
+// reduced search a level has several steps.
 const (
-	bytesPerTwin = 512
-	bytesPerTurn = 128
+	bytesPerTwin  = 512
+	bytesPerLevel = 512
 )
 
 func (s *searcher[S]) judge(n note) {
@@ -149,7 +150,7 @@ func (s *searcher[S]) judgeFinal(state sm.State, here target) {
 	e := ending{outcome: outcome, clean: len(broken) == 0}
 	if s.Options.Witnesses {
 		e.target = new(here)
-		s.otherBytes += bytesPerTwin + uint64(here.depth)*(bytesPerTurn+sizeOf[S]())
+		s.otherBytes += bytesPerTwin + uint64(here.depth)*(bytesPerLevel+sizeOf[S]())
 	}
 	if s.endings[key] = e; !seen {
 		s.outcomes = append(s.outcomes, key)

@@ -149,6 +149,23 @@ func TestWorkersChangeNothing(t *testing.T) {
 	}
 }
 
+func TestWorkersChangeNoLivelock(t *testing.T) {
+	m := compile(t, `var running = true; var done = false
+		thread t { while (running) { Thread.sleep(1) } }; thread u { while (running) { Thread.sleep(1) } }
+		thread v { while (!done) { Thread.sleep(1) } }; thread w { while (!done) { Thread.sleep(1) } }
+		actor a { t.start(); u.start(); v.start(); w.start(); running = false; t.interrupt(); u.interrupt(); v.interrupt() }
+		actor b { done = t.isAlive() }`)
+	want := search.Explore(t.Context(), m, search.Options{Workers: 1})
+	if hang := want.Violation(spec.Progress); hang == nil || hang.Trace.Cycle == nil || want.States < 5000 {
+		t.Fatalf("%d states, and the hang is %+v", want.States, hang)
+	}
+	for _, workers := range []int{2, 7} {
+		if got := search.Explore(t.Context(), m, search.Options{Workers: workers}); !reflect.DeepEqual(got, want) {
+			t.Errorf("%d workers give another result than one does", workers)
+		}
+	}
+}
+
 func TestClaims(t *testing.T) {
 	const race = "var x = 0; actor a { x = x + 1 }; actor b { x = x + 1 }\n"
 	const stuck = "var x = 0; actor a { LockSupport.park() }\n"

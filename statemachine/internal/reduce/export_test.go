@@ -60,6 +60,11 @@ var (
 			u.reads = nil
 		}
 	})
+	EveryWaitIsAnswered = early(func(o *Order) {
+		for _, n := range o.m.Nodes {
+			o.stalls[n.ID] = o.stalls[n.ID] && (o.wanted(n) != nil || n.Out == nil)
+		}
+	})
 	LoopsLetGoOfTheirLocks = early(func(o *Order) {
 		for i := range o.locks {
 			o.locks[i].circling = nil

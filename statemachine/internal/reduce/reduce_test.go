@@ -103,6 +103,7 @@ func TestAnUnsoundReductionChangesWhatIsFound(t *testing.T) {
 		"a loop lets go of its lock":       {reduce.LoopsLetGoOfTheirLocks, holds},
 		"no loop changes a guard":          {reduce.LoopsChangeNoGuard, "thread t { x = 1 }; actor a { t.start(); while (x == 0) { t.suspend(); t.resume() } }"},
 		"nobody waits for ever":            {reduce.NobodyWaitsForEver, "actor a { synchronized (m) { synchronized (k) { } } }; actor b { synchronized (k) { synchronized (m) { } } }"},
+		"every wait is answered":           {reduce.EveryWaitIsAnswered, "actor a { synchronized (m) { LockSupport.park() } }; actor b { synchronized (m) { } }"},
 		"nobody sees that a thread blocks": {reduce.NobodySeesADetour, "thread t { synchronized (m) { } }; actor a { synchronized (m) { t.start(); r = t.getState() } }"},
 		"a held lock stays held": {reduce.HeldLocksStayHeld,
 			"var y = 0; actor c { while (y == 0) { }; r = x }; actor b { synchronized (m) { x = 1 } }; actor a { synchronized (m) { ra = x; y = 1; LockSupport.park() } }; actor d { LockSupport.unpark(a) }"},

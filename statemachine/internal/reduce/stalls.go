@@ -20,8 +20,8 @@ func (o *Order) keeps(n *flat.Node, lock *flat.Cell) bool {
 }
 
 // findStalls finds the nodes at which a process may stay for ever in a fair run. It leaves any other,
-// because it can always move there or waits only for a lock that nobody keeps. The proof for a lock
-// rests on those for its holders, so threads that could wait for each other get none.
+// because it can always move there, is sure of an answer, or waits only for a lock that nobody keeps. The
+// proof for a lock rests on those for its holders, so threads that could wait for each other get none.
 func (o *Order) findStalls() {
 	o.findHolders()
 	o.stalls = make([]bool, len(o.m.Nodes))
@@ -30,7 +30,7 @@ func (o *Order) findStalls() {
 		lock := o.wanted(n)
 		if moves := o.movesBut(n, lock); moves && lock != nil {
 			waiting = append(waiting, n)
-		} else if moves {
+		} else if moves || o.answered(n) {
 			continue
 		}
 		o.stalls[n.ID] = true
@@ -80,4 +80,39 @@ func (o *Order) wanted(n *flat.Node) *flat.Cell {
 func (o *Order) movesBut(n *flat.Node, lock *flat.Cell) bool {
 	must := n.Must()
 	return o.always(n, must.Cells(nil), func(s flat.State) bool { return lock != nil && lock.Get(s) != 0 || must.Holds(s) })
+}
+
+// answered reports whether a process at n waits for one cell, which another's very next step sets as
+// it should be. That is how a starter waits for its child, with Threads_lock held.
+func (o *Order) answered(n *flat.Node) bool {
+	must := n.Must()
+	cells := must.Cells(nil)
+	if len(cells) != 1 || !o.tracks(cells[0]) {
+		return false
+	}
+	v, s := cells[0], o.m.Initial()
+	answers := func(t *flat.Transition) bool { return t.Written(v) != nil && t.Before(must).IsTrue() }
+	for value := range v.Domain {
+		if v.Set(s, value); o.with[n.ID].has(o.fact(v, value)) && !must.Holds(s) && !o.next(n, v, value, answers) {
+			return false
+		}
+	}
+	// No other step may take the answer back.
+	return set.All(o.m.Transitions, func(t *flat.Transition) bool {
+		return o.during[t.ID] == nil || t.From == n || !o.during[t.ID].has(n.ID) || t.Written(v) == nil || answers(t)
+	})
+}
+
+// next reports whether, while a process stands at n and a cell has a value, another has to take a step of some kind.
+func (o *Order) next(n *flat.Node, v *flat.Cell, value int, kind func(*flat.Transition) bool) bool {
+	return slices.ContainsFunc(o.m.Processes, func(p *flat.Process) bool {
+		return p != n.Process && set.All(p.Nodes, func(at *flat.Node) bool {
+			if !o.with[at.ID].has(n.ID) || !o.with[at.ID].has(o.fact(v, value)) {
+				return true
+			}
+			must := at.Must()
+			return set.All(o.out[at.ID], kind) &&
+				o.always(at, must.Cells([]*flat.Cell{v}), func(s flat.State) bool { return v.Get(s) != value || must.Holds(s) })
+		})
+	})
 }
