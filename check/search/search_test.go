@@ -154,7 +154,7 @@ func TestWorkersChangeNoLivelock(t *testing.T) {
 		thread t { while (running) { Thread.sleep(1) } }; thread u { while (running) { Thread.sleep(1) } }
 		thread v { while (!done) { Thread.sleep(1) } }; thread w { while (!done) { Thread.sleep(1) } }
 		actor a { t.start(); u.start(); v.start(); w.start(); running = false; t.interrupt(); u.interrupt(); v.interrupt() }
-		actor b { done = t.isAlive() }`)
+		actor b { done = t.isAlive(); r = u.getState(); s = v.getState() }`)
 	want := search.Explore(t.Context(), m, search.Options{Workers: 1})
 	if hang := want.Violation(spec.Progress); hang == nil || hang.Trace.Cycle == nil || want.States < 5000 {
 		t.Fatalf("%d states, and the hang is %+v", want.States, hang)

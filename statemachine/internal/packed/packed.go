@@ -1,5 +1,5 @@
-// Package packed is the fast form of a flat machine, for a search. It remembers what each step did
-// for each combination of the few bits that the step reads, as masks to apply to a state.
+// Package packed is the fast form of a flat machine, for a search. It remembers what each stride did
+// for each combination of the few bits that the stride reads, as masks to apply to a state.
 package packed
 
 import (

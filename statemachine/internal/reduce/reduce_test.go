@@ -40,7 +40,7 @@ func findings(m *flat.Machine, r reduce.Reduction, loops *reduce.Loops) map[stri
 		}
 		fast.Recurring([]state{s}, func(int) { onward[i] = to })
 	}
-	found["a cycle"] = graph.Components(len(states.Nodes), func(i int) []int { return onward[i] }) != nil //nolint:staticcheck // it is deprecated for others
+	found["a cycle"] = graph.Components(len(states.Nodes), func(i int) []int { return onward[i] }) != nil
 	return found
 }
 

@@ -156,7 +156,7 @@ func (y Symmetry) withTwinCells(m *flat.Machine, cells []*flat.Cell) []*flat.Cel
 			renamings = append(renamings, r)
 		}
 	}
-	for i := 0; i < len(cells); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(cells); i++ { // the list grows
 		for _, r := range renamings {
 			cells = set.Add(cells, cmp.Or(r.cells[cells[i]], cells[i]))
 		}
