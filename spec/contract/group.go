@@ -30,6 +30,8 @@ type group struct {
 	// The header's running threads that are no daemons, and whether it has a hook.
 	userActors []string
 	hasHook    bool
+	// keepingCarriers counts the virtual threads that are still in their code at the end.
+	keepingCarriers int
 }
 
 func (w *world) groupNamed(name string) *group {

@@ -142,13 +142,15 @@ func (o *object) codeEnded() int64 {
 // mayStarve reports whether a virtual thread may never get a carrier. That takes a bound on them, and
 // as many other virtual threads that stay in their code.
 func (o *object) mayStarve() bool {
-	stay := 0
-	for _, other := range o.group.members {
-		if body := other.first(spec.OpBody); o.Virtual && other != o && other.Virtual && body != nil && body.Return == spec.Pending {
-			stay++
-		}
+	return o.Virtual && o.carriers > 0 && o.group.keepingCarriers-o.keptCarriers() >= o.carriers
+}
+
+// keptCarriers is 1 for a virtual thread that stays in its code, and otherwise 0.
+func (o *object) keptCarriers() int {
+	if body := o.first(spec.OpBody); o.Virtual && body != nil && body.Return == spec.Pending {
+		return 1
 	}
-	return o.carriers > 0 && stay >= o.carriers
+	return 0
 }
 
 // mayStayAlive reports whether the thread has a reason to be alive at the end.

@@ -95,6 +95,7 @@ func survey(h *spec.History, records []*spec.Record, contract Name) *world {
 		o.Running, o.staysSuspended = o.Running || !o.named, o.mayStaySuspended()
 		o.group = w.groupNamed(cmp.Or(o.Group, string(spec.Group)))
 		o.group.admit(o)
+		o.group.keepingCarriers += o.keptCarriers()
 	}
 	for _, g := range w.groups {
 		slices.SortStableFunc(g.enders, func(a, b *spec.Record) int { return cmp.Compare(a.Call, b.Call) })
