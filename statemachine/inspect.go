@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 	"example.com/threadlife/statemachine/internal/resolve"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 	"example.com/threadlife/statemachine/internal/syntax"
 )
 

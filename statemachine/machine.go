@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/compile"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 	"example.com/threadlife/statemachine/internal/reduce"
 )
 

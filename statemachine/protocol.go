@@ -7,8 +7,8 @@ import (
 	"io"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 	"example.com/threadlife/statemachine/internal/resolve"
 	"example.com/threadlife/statemachine/internal/syntax"
 	"example.com/threadlife/statemachine/internal/threads"
@@ -17,8 +17,16 @@ import (
 // Protocol is a runtime's steps, the fields that they use and the promises that they make.
 // It never changes once built.
 type Protocol struct {
+	handle
 	form      *ir.Protocol
 	unmutated *Protocol
+}
+
+// handle lends the form to the checker of Java programs, which interprets it.
+type handle = ir.Handle
+
+func wrap(form *ir.Protocol, unmutated *Protocol) *Protocol {
+	return &Protocol{form.Handle(), form, unmutated}
 }
 
 // Window names a span of steps in which two views of a thread disagree.
@@ -41,12 +49,12 @@ func Parse(file string, r io.Reader, base func(spec.VM) (*Protocol, error)) (*Pr
 	if err != nil {
 		return nil, err
 	}
-	return &Protocol{form: form}, nil
+	return wrap(form, nil), nil
 }
 
 // New builds a protocol from nothing.
 func New(name spec.VM, edits ...Edit) (*Protocol, error) {
-	return (&Protocol{form: ir.Empty(threads.Host)}).With(name, edits...)
+	return wrap(ir.Empty(threads.Host), nil).With(name, edits...)
 }
 
 // With derives a protocol from p. An error names each step or field that is malformed. A likely
@@ -65,7 +73,7 @@ func (p *Protocol) With(name spec.VM, edits ...Edit) (*Protocol, error) {
 	if all != nil {
 		return nil, errors.Join(all...)
 	}
-	return &Protocol{form: form}, nil
+	return wrap(form, nil), nil
 }
 
 // Mutate applies mutations in order. The result keeps p's name.
@@ -82,7 +90,7 @@ func (p *Protocol) Mutate(mutations ...spec.Mutation) (*Protocol, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Name(), err)
 	}
-	return &Protocol{form, p.Unmutated()}, nil
+	return wrap(form, p.Unmutated()), nil
 }
 
 // Name is the name that claims and reports know the protocol by.

@@ -13,9 +13,9 @@ package compile
 import (
 	"fmt"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Machine is a flat machine of whose states further questions can be asked.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // cursor is all that is known of a thread's position when the program is compiled: its calls,

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 const maxLockDepth = 40

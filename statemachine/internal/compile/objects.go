@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // object is a thread, an actor, a lock, a record or one of the two global objects.

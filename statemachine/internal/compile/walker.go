@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // walker follows a thread from one step to its next, and gathers the effects into a transition.

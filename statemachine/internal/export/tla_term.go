@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // TLC refuses to compare a boolean with a number. Where one cell or one comparison can have both,

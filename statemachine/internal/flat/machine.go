@@ -13,10 +13,10 @@ import (
 	"iter"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/graph"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // The limits that the packed search sets.

@@ -3,9 +3,9 @@ package flat
 import (
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Process is one thread or actor, with every procedure that it runs inlined into one graph.

@@ -3,9 +3,9 @@ package flat
 import (
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Term is a formula with its names resolved. Its constructors fold what is constant.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/internal/flat"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // renaming maps cells and the values that name threads onto their counterparts.

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Check returns every error that it finds, and notes the slips in the protocol.

@@ -3,9 +3,9 @@ package syntax
 import (
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 func (p *parser) block() []ir.Action {

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 var (

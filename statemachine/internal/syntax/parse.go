@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 	"example.com/threadlife/statemachine/internal/resolve"
 )
 

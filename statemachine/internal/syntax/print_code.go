@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Effect spells, on one line, when a line runs and what it does. Every label is spelled in full.

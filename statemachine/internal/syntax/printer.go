@@ -3,8 +3,8 @@ package syntax
 import (
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // width is the most columns that a printed line has, unless it cannot be broken.

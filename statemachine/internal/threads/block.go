@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // A block's own locals. Unlike the parser's temporaries, the first two kinds are always constant.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // name spells one of the scenario's names so that no word of the protocol can hide it.

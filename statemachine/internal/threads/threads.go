@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // The procedures that a scenario supplies.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
-	"example.com/threadlife/statemachine/internal/ir"
 )
 
 // Vocabulary is what some protocols add to the language of scenarios.
