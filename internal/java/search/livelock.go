@@ -1,0 +1,159 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+
+	"example.com/threadlife/internal/budget"
+	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/walk"
+	"example.com/threadlife/spec"
+)
+
+// graph is the edges, sorted by the node that they leave.
+type graph struct {
+	*searcher
+	first []int32
+	out   []edge
+	// part says which set of nodes each is in now. Only edges within a set count.
+	part, order, low []int32
+	parts            int32
+}
+
+// findLivelock looks for a cycle in which every thread that is ever enabled also moves.
+func (s *searcher) findLivelock() {
+	if s.hasFailed(spec.Progress) {
+		return
+	}
+	n := len(s.nodes)
+	g := &graph{searcher: s, first: make([]int32, n+2), out: make([]edge, len(s.edges)), part: make([]int32, n), order: make([]int32, n), low: make([]int32, n)}
+	for _, e := range s.edges {
+		g.first[e.from+2]++
+	}
+	for i := range n {
+		g.first[i+2] += g.first[i+1]
+	}
+	for _, e := range s.edges {
+		g.out[g.first[e.from+1]] = e
+		g.first[e.from+1]++
+	}
+	all := make([]int32, n)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	var fair []int32
+	for pending := g.components(all); len(pending) > 0; {
+		if s.ctx.Err() != nil {
+			s.Stopped = budget.Spent(s.ctx)
+			return
+		}
+		nodes := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		moving, enabled := g.threads(nodes)
+		if starved := enabled &^ moving; starved != 0 {
+			pending = append(pending, g.components(slices.DeleteFunc(nodes, func(n int32) bool { return s.nodes[n].enabled&starved != 0 }))...)
+		} else if fair == nil || slices.Min(nodes) < slices.Min(fair) {
+			fair = nodes
+		}
+	}
+	if fair != nil {
+		s.fail(spec.Progress, s.pathTo(slices.Min(fair)), g.tour(fair))
+	}
+}
+
+func (g *graph) edgesOf(n int32) []edge { return g.out[g.first[n]:g.first[n+1]] }
+
+func (g *graph) isolate(nodes []int32) {
+	g.parts++
+	for _, n := range nodes {
+		g.part[n], g.order[n] = g.parts, 0
+	}
+}
+
+func (g *graph) threads(nodes []int32) (moving, enabled machine.Threads) {
+	for _, n := range nodes {
+		enabled |= g.nodes[n].enabled
+		for _, e := range g.edgesOf(n) {
+			if g.part[e.to] == g.part[n] {
+				moving |= 1 << e.thread
+			}
+		}
+	}
+	return moving, enabled
+}
+
+// components is Tarjan's algorithm, without recursion. It returns those that have a cycle, each in a set of its own.
+func (g *graph) components(nodes []int32) (found [][]int32) {
+	type visit struct{ node, edge int32 }
+	g.isolate(nodes)
+	part, count := g.parts, int32(0)
+	var path []visit
+	var open []int32
+	enter := func(n int32) {
+		count++
+		g.order[n], g.low[n], path, open = count, count, append(path, visit{n, g.first[n]}), append(open, n)
+	}
+	for _, root := range nodes {
+		if g.part[root] != part {
+			continue
+		}
+		for enter(root); len(path) > 0; {
+			v := &path[len(path)-1]
+			if n := v.node; v.edge < g.first[n+1] {
+				to := g.out[v.edge].to
+				if v.edge++; g.part[to] == part && g.order[to] == 0 {
+					enter(to)
+				} else if g.part[to] == part {
+					g.low[n] = min(g.low[n], g.order[to])
+				}
+				continue
+			}
+			n := v.node
+			if path = path[:len(path)-1]; g.low[n] < g.order[n] {
+				parent := path[len(path)-1].node
+				g.low[parent] = min(g.low[parent], g.low[n])
+				continue
+			}
+			at := len(open) - 1
+			for open[at] != n {
+				at--
+			}
+			if g.isolate(open[at:]); at < len(open)-1 || slices.ContainsFunc(g.edgesOf(n), func(e edge) bool { return e.to == n }) {
+				found = append(found, slices.Clone(open[at:]))
+			}
+			open = open[:at]
+		}
+	}
+	return found
+}
+
+// tour goes round a fair component, with a move of each of its threads.
+func (g *graph) tour(nodes []int32) (turns []Turn) {
+	home := slices.Min(nodes)
+	left, _ := g.threads(nodes)
+	for at := home; left != 0 || at != home; {
+		thread := bits.TrailingZeros64(uint64(left))
+		for _, e := range g.route(at, func(e edge) bool { return int(e.thread) == thread || left == 0 && e.to == home }) {
+			turns, at, left = append(turns, g.turnOf(e)), e.to, left&^(1<<e.thread)
+		}
+	}
+	return turns
+}
+
+// route is a shortest way within a component that ends with some edge.
+func (g *graph) route(from int32, ends func(edge) bool) []edge {
+	var routes walk.Graph[int32, []edge]
+	routes.Reach(from, func() []edge { return []edge{{to: from}} })
+	for _, route := range routes.All() {
+		for _, e := range g.edgesOf(route[len(route)-1].to) {
+			if g.part[e.to] != g.part[from] {
+				continue
+			}
+			if ends(e) {
+				return append(route[1:], e)
+			}
+			routes.Reach(e.to, func() []edge { return append(slices.Clip(route), e) })
+		}
+	}
+	return nil
+}

@@ -1,0 +1,229 @@
+package story
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/java/vm"
+	"example.com/threadlife/internal/lanes"
+	"example.com/threadlife/internal/set"
+)
+
+// location is a variable.
+type location struct {
+	owner        *machine.Thing
+	class, field string
+}
+
+func locationOf(e machine.Event) location { return location{e.Owner, e.Detail, e.Text} }
+
+func isAccess(e machine.Event) bool { return e.Kind == machine.Read || e.Kind == machine.Write }
+
+// contested has the variables that several threads use, and that are written while there are several.
+func contested(events []machine.Event) map[location]bool {
+	users, written, found := map[location][]*machine.Thing{}, map[location]bool{}, map[location]bool{}
+	several := false
+	for _, e := range events {
+		if several = several || e.Thread.Number > 1; isAccess(e) {
+			l := locationOf(e)
+			users[l], written[l] = set.Add(users[l], e.Thread), written[l] || e.Kind == machine.Write && several && !e.Fresh
+			found[l] = written[l] && len(users[l]) > 1
+		}
+	}
+	return found
+}
+
+// preempted has the steps of each call into the VM in which the thread could have gone on, when another did instead.
+func (t *teller) preempted(events []machine.Event) map[int]bool {
+	found := map[int]bool{}
+	steps, split := map[*machine.Thing][]int{}, map[*machine.Thing]bool{}
+	finish := func(thread *machine.Thing) {
+		for _, i := range steps[thread] {
+			found[i] = split[thread]
+		}
+		steps[thread], split[thread] = nil, false
+	}
+	var mover, before *machine.Thing
+	for i, e := range events {
+		switch {
+		case e.Kind == machine.Turn:
+			mover, before = e.Thread, mover
+		case e.Kind == machine.Step:
+			resumes := events[i-1].Kind == machine.Turn && before != mover && steps[e.Thread] != nil
+			steps[e.Thread], split[e.Thread] = append(steps[e.Thread], i), split[e.Thread] || resumes && !e.Waits
+		case e.Kind != machine.Excuse:
+			finish(e.Thread)
+		}
+	}
+	for _, s := range t.Standings {
+		split[s.Thread] = split[s.Thread] || s.Step != "" && !s.Waits && s.Thread != mover
+	}
+	for thread := range steps {
+		finish(thread)
+	}
+	return found
+}
+
+// table gathers rows.
+type table struct {
+	*teller
+	rows []lanes.Row
+	// calls has the row of the call that each thread is in, and the others have the monitor that it is about to enter or exit.
+	calls   map[*machine.Thing]int
+	entering, leaving map[*machine.Thing]*machine.Thing
+}
+
+var excuses = map[vm.Cause]string{vm.Timeout: "times out", vm.Spurious: "wakes for no reason", vm.Fault: "cannot create the thread"}
+
+func (t *teller) rows(end int, steps bool) []lanes.Row {
+	events := t.Events[:min(end+1, len(t.Events))]
+	b := &table{teller: t, calls: map[*machine.Thing]int{}, entering: map[*machine.Thing]*machine.Thing{}, leaving: map[*machine.Thing]*machine.Thing{}}
+	shared, unfolded := contested(events), t.preempted(events)
+	// All that the failing line reads matters.
+	last := end
+	for end < len(events) && last > 0 && events[last-1].Thread == events[end].Thread && events[last-1].Line == events[end].Line {
+		last--
+	}
+	for i, e := range events {
+		if t.Entry != "" && i == t.Cycle {
+			b.rows = append(b.rows, lanes.Row{Text: "the rest repeats for ever"})
+		}
+		repeats := t.Entry != "" && i >= t.Cycle
+		switch {
+		case isAccess(e):
+			atomic := e.Kind == machine.Write && e.Text == "value" && e.Inside != "" && !e.Fresh
+			if atomic || e.Inside == "" && !e.Fresh && (e.Ordered || shared[locationOf(e)] || i >= last || repeats) {
+				b.access(e)
+			}
+		case e.Kind == machine.Step:
+			b.step(e, steps || unfolded[i])
+		case e.Kind == machine.Turn && (e.Inside != "" || repeats):
+			b.turn(e, steps)
+		default:
+			b.other(e)
+		}
+	}
+	for _, s := range t.Standings {
+		if row, inCall := b.calls[s.Thread]; inCall && !s.Free && s.Call != "" && b.rows[row].Notes == nil {
+			b.rows[row].Notes = []string{"waits"}
+		}
+	}
+	return b.rows
+}
+
+// row is the one that an event belongs to: the last, or else a new one.
+func (b *table) row(e machine.Event) *lanes.Row {
+	thread := b.name(e.Thread)
+	if last := len(b.rows) - 1; last < 0 || b.rows[last].Thread != thread || b.rows[last].Line != int(e.Line) {
+		b.rows = append(b.rows, lanes.Row{Thread: thread, Line: int(e.Line), Text: b.source(e.Line)})
+	}
+	return &b.rows[len(b.rows)-1]
+}
+
+func (t *teller) source(line int32) string {
+	if line == 0 {
+		return ""
+	}
+	return strings.TrimSpace(t.Lines[line-1])
+}
+
+func (b *table) note(e machine.Event, text string) {
+	if r := b.row(e); e.Line == 0 && r.Text == "" {
+		r.Text = "(" + text + ")"
+	} else if len(r.Notes) == 0 || r.Notes[len(r.Notes)-1] != text {
+		r.Notes = append(r.Notes, text)
+	}
+}
+
+func (b *table) access(e machine.Event) {
+	verb := "reads "
+	if e.Kind == machine.Write {
+		verb = "writes "
+	}
+	b.note(e, verb+b.variable(e)+" = "+b.spell(e.Value))
+}
+
+// detail adds a row for one step inside the library or the VM.
+func (b *table) detail(e machine.Event, text string, notes ...string) {
+	b.rows = append(b.rows, lanes.Row{Thread: b.name(e.Thread), Text: "  " + text, Notes: notes})
+}
+
+func (b *table) step(e machine.Event, unfolded bool) {
+	if monitor := b.leaving[e.Thread]; monitor != nil {
+		b.note(e, "unlocks "+b.name(monitor))
+		delete(b.leaving, e.Thread)
+	}
+	switch {
+	case unfolded:
+		b.detail(e, e.Text, e.Detail)
+	case e.Owner != nil && e.Line != 0 && strings.HasPrefix(e.Text, "notify"):
+		b.note(e, "wakes "+b.name(e.Owner))
+	case e.Text == "exit.set-terminated" || e.Text == "afterDone.terminate":
+		b.note(e, "ends")
+	}
+}
+
+// turn shows where a call begins. Of its later steps, only the last shows, by its result.
+func (b *table) turn(e machine.Event, steps bool) {
+	if _, inCall := b.calls[e.Thread]; !inCall && e.Line != 0 {
+		if b.row(e); e.Inside != "" {
+			b.calls[e.Thread] = len(b.rows) - 1
+		}
+	}
+	if steps && e.Text != "" {
+		b.detail(e, "a step of "+e.Text)
+	}
+}
+
+func (b *table) other(e machine.Event) {
+	switch e.Kind { //nolint:exhaustive // the others never show
+	case machine.Call, machine.Enter:
+		delete(b.calls, e.Thread)
+	case machine.Result:
+		b.result(e)
+	case machine.Lock:
+		if delete(b.calls, e.Thread); !e.Again {
+			b.entering[e.Thread] = e.Owner
+		}
+	case machine.Locked:
+		if monitor := b.entering[e.Thread]; monitor != nil {
+			b.note(e, "locks "+b.name(monitor))
+			delete(b.entering, e.Thread)
+		}
+	case machine.Unlock:
+		if !e.Again {
+			b.leaving[e.Thread] = e.Owner
+		}
+	case machine.Print:
+		b.note(e, "prints "+strconv.Quote(strings.TrimSuffix(e.Text, "\n")))
+	case machine.Throw:
+		if e.Line != 0 {
+			b.note(e, "throws "+e.Value.Thing.Class.String())
+			delete(b.calls, e.Thread)
+		}
+	case machine.Excuse:
+		b.note(e, excuses[e.Cause])
+	case machine.Failure:
+		if e.Text == string(machine.Assertion) {
+			b.note(e, "fails")
+		}
+	}
+}
+
+func (b *table) result(e machine.Event) {
+	row, stepped := b.calls[e.Thread]
+	if delete(b.calls, e.Thread); !stepped {
+		return
+	}
+	others := slices.ContainsFunc(b.rows[row:], func(r lanes.Row) bool { return r.Thread != b.rows[row].Thread })
+	if others && b.rows[row].Notes == nil {
+		b.rows[row].Notes = []string{"begins"}
+	}
+	if value := b.spell(e.Value); value != "" {
+		b.note(e, e.Text+" gives "+value)
+	} else if others {
+		b.note(e, e.Text+" returns")
+	}
+}
