@@ -27,6 +27,7 @@ func (v Vocabulary) ParseScenario(file string, r io.Reader) (s *Scenario, err er
 	if err != nil {
 		return nil, err
 	}
+	defer pointToJava(source, &err)
 	defer lex.Catch(&err)
 	p := &scenarioParser{parser: newParser(file, source), declared: map[string]bool{}}
 	p.Elide("Runtime", ".", "getRuntime", "(", ")")

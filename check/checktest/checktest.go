@@ -1,7 +1,7 @@
 // Package checktest runs threadlife's checks from a Go test.
 //
 // [Runtime] holds a thread implementation to the built-in scenarios, and [Scenario] checks a
-// scenario file. examples/runtime shows both from a module of its own.
+// scenario or a Java file. examples/runtime shows both from a module of its own.
 package checktest
 
 import (
@@ -16,6 +16,7 @@ import (
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/check/trial"
 	"example.com/threadlife/check/warn"
+	"example.com/threadlife/internal/java"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/vms"
@@ -84,10 +85,19 @@ func judge(t *testing.T, s *spec.Scenario, vm spec.VM, factory run.Factory, tria
 
 // Scenario explores a scenario file, or a built-in scenario, on each VM that it names. The test
 // fails, with the counterexample, unless every claim and invariant is shown to hold. Warnings are logged.
+//
+// It also takes a Java file, or a folder of them, and explores each on the newest HotSpot.
 func Scenario(t testing.TB, file string) {
 	t.Helper()
+	if java.IsFile(file) {
+		javaFiles(t, file)
+		return
+	}
 	s, err := scenarios.Load(file)
-	if err != nil {
+	if err != nil && java.IsFolder(file) {
+		javaFiles(t, file)
+		return
+	} else if err != nil {
 		t.Error(err)
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"example.com/threadlife/check/trial"
+	"example.com/threadlife/internal/jdk"
 	"example.com/threadlife/spec"
 )
 
@@ -51,7 +52,7 @@ func (b *Batch) compile(ctx context.Context) (err error) {
 	for _, l := range b.launches {
 		l.classes, sources[l.class+".java"] = classes, l.source
 	}
-	if err = errors.Join(err, writeAll(classes, sources)); err != nil {
+	if err = errors.Join(err, jdk.WriteAll(classes, sources)); err != nil {
 		return err
 	}
 	return b.jdk.javac(ctx, classes, sources)

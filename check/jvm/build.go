@@ -15,7 +15,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
+
+	"example.com/threadlife/internal/jdk"
 )
 
 //go:embed harness
@@ -34,12 +35,12 @@ func harnessFile(name string) string {
 }
 
 func (j *JDK) buildHarness(ctx context.Context) (string, error) {
-	sources := map[string]string{}
+	sources := map[string]string{"Patcher.java": jdk.Patcher}
 	entries, _ := harness.ReadDir("harness")
 	for _, entry := range entries {
 		sources[entry.Name()] = harnessFile(entry.Name())
 	}
-	return cached(j.home+"\n"+j.build+"\n"+runtime.GOARCH, sources, func(dir string) error {
+	return jdk.Cached(j.kit.Home+"\n"+j.kit.Build+"\n"+runtime.GOARCH, sources, func(dir string) error {
 		if err := j.cc(ctx, dir); err != nil {
 			return err
 		}
@@ -56,7 +57,7 @@ const className = "Generated"
 // compile returns the folder with a scenario's class.
 func (j *JDK) compile(ctx context.Context, source string) (string, error) {
 	sources := map[string]string{className + ".java": source}
-	return cached(j.harness, sources, func(dir string) error { return j.javac(ctx, dir, sources) })
+	return jdk.Cached(j.harness, sources, func(dir string) error { return j.javac(ctx, dir, sources) })
 }
 
 func (j *JDK) cc(ctx context.Context, dir string) error {
@@ -64,10 +65,10 @@ func (j *JDK) cc(ctx context.Context, dir string) error {
 	if _, err := exec.LookPath(cc[0]); err != nil {
 		return fmt.Errorf("%s: %w", cc[0], errNoCompiler)
 	}
-	include := filepath.Join(j.home, "include")
+	include := filepath.Join(j.kit.Home, "include")
 	cc = append(cc, "-O2", "-shared", "-fPIC", "-pthread", "-I", include, "-I", filepath.Join(include, runtime.GOOS),
 		"-o", filepath.Join(dir, library), filepath.Join(dir, "native.c"), "-ldl")
-	_, err := output(exec.CommandContext(ctx, cc[0], cc[1:]...))
+	_, err := jdk.Output(exec.CommandContext(ctx, cc[0], cc[1:]...))
 	return cmp.Or(ctx.Err(), err)
 }
 
@@ -77,8 +78,8 @@ func (j *JDK) javac(ctx context.Context, dir string, sources map[string]string) 
 	if j.harness != "" {
 		classPath = filepath.Join("..", filepath.Base(j.harness))
 	}
-	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-nowarn", "-proc:none", "-d", ".", "-cp", classPath}
-	if j.release > 8 {
+	args := []string{"-d", ".", "-cp", classPath}
+	if j.kit.Release > 8 {
 		args = append(args, "-XDstringConcat=inline") // linking a call site takes locks, which getState can show
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
@@ -86,10 +87,7 @@ func (j *JDK) javac(ctx context.Context, dir string, sources map[string]string) 
 			args = append(args, name)
 		}
 	}
-	cmd := j.command(ctx, "javac", append(args, "-sourcepath", ".")...)
-	cmd.Dir = dir
-	_, err := output(cmd)
-	return cmp.Or(ctx.Err(), err)
+	return j.kit.Javac(ctx, dir, append(args, "-sourcepath", ".")...)
 }
 
 // writeAgent writes a jar that only names the agent, whose class is on the boot class path.
@@ -105,32 +103,4 @@ func writeAgent(path string) error {
 		return err
 	}
 	return os.WriteFile(path, jar.Bytes(), 0o600)
-}
-
-// output runs a tool. If it fails, the error has what it printed.
-func output(cmd *exec.Cmd) (string, error) {
-	cmd.WaitDelay = time.Second
-	var log head
-	cmd.Stdout, cmd.Stderr = &log, &log
-	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("%s: %w%s", cmd.Path, err, log.excerpt())
-	}
-	return string(log), nil
-}
-
-// head keeps the beginning of what a process prints.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	const limit = 64 << 10
-	*h = append(*h, p[:min(len(p), limit-len(*h))]...)
-	return len(p), nil
-}
-
-func (h *head) excerpt() (text string) {
-	lines := strings.FieldsFunc(string(*h), func(r rune) bool { return r == '\n' })
-	for _, line := range lines[:min(len(lines), 12)] {
-		text += fmt.Sprintf("\n  %.200s", line)
-	}
-	return text
 }

@@ -34,7 +34,7 @@ type run struct {
 func (l *launch) newRun() *run {
 	r := &run{code: l.code, calls: map[int64]int{}, values: map[string]spec.Value{}}
 	r.History = trial.Header(l.code.Scenario, l.vm)
-	r.History.Source += " on " + l.build
+	r.History.Source += " on " + l.kit.Build
 	return r
 }
 

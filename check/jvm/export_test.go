@@ -35,7 +35,7 @@ func reproduce(t *testing.T, j *JDK, s *spec.Scenario, vm spec.VM) (string, erro
 	}
 	recipe := regexp.MustCompile(`(?m)^// Save this file.*\n//\n((?://     .*\n)+)`).FindStringSubmatch(source)[1]
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", strings.TrimSpace(strings.ReplaceAll(recipe, "//     ", ""))+" 0")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "JAVA_HOME="+j.home, "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "JAVA_HOME="+j.kit.Home, "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

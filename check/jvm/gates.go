@@ -77,7 +77,7 @@ func (j *JDK) gateOf(step spec.StepName) string {
 	if j.keepsBooks() {
 		gate = stepGates[step].any + stepGates[step].books
 	}
-	if j.jamVM && strings.Contains(gate, ":") {
+	if j.kit.JamVM && strings.Contains(gate, ":") {
 		return ""
 	}
 	return gate
@@ -85,7 +85,7 @@ func (j *JDK) gateOf(step spec.StepName) string {
 
 // libraryGates lists the gates for the agent. JamVM takes no agent.
 func (j *JDK) libraryGates(s *spec.Scenario) []string {
-	if j.jamVM {
+	if j.kit.JamVM {
 		return nil
 	}
 	gates := []string{constructor + ":entry"} // where the harness meets an attaching thread

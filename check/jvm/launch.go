@@ -44,7 +44,7 @@ func (l *launch) runs(ctx context.Context) iter.Seq2[*run, error] {
 				return more
 			})
 			if err != nil && more && ctx.Err() == nil {
-				yield(nil, fmt.Errorf("%s on %s: %w", l.code.Name, l.build, err))
+				yield(nil, fmt.Errorf("%s on %s: %w", l.code.Name, l.kit.Build, err))
 				return
 			}
 		}
@@ -89,14 +89,14 @@ func (l *launch) once(ctx context.Context, take func(*run) bool) (err error) {
 		last.exited(status)
 		take(last)
 	case status == 0:
-		return fmt.Errorf("the JVM ended before any trial did%s", p.log.excerpt())
+		return fmt.Errorf("the JVM ended before any trial did%s", p.log.Excerpt())
 	default:
 		// Ctrl-C reaches the JVM too, and may end it before it ends ctx.
 		select {
 		case <-ctx.Done():
 		case <-time.After(100 * time.Millisecond):
 		}
-		return fmt.Errorf("%w (%w)%s", ErrCrashed, err, p.log.excerpt())
+		return fmt.Errorf("%w (%w)%s", ErrCrashed, err, p.log.Excerpt())
 	}
 	return nil
 }
@@ -155,10 +155,10 @@ func (l *launch) arguments() []string {
 		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData", "-XX:-CreateCoredumpOnCrash",
 	}
 	args = slices.Concat(args, schedulerOptions(l.code.Scenario))
-	if l.release > 8 {
+	if l.kit.Release > 8 {
 		args = append(args, "--add-opens=java.base/java.lang=ALL-UNNAMED", "-Xlog:disable")
 	}
-	if l.release > 21 {
+	if l.kit.Release > 21 {
 		args = append(args, "--enable-native-access=ALL-UNNAMED")
 	}
 	if len(l.gates) > 0 {

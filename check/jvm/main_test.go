@@ -64,7 +64,7 @@ func onEachJDK(t *testing.T, test func(*testing.T, *JDK)) {
 	t.Helper()
 	t.Parallel()
 	for _, j := range jdks(t) {
-		t.Run(fmt.Sprint("jdk", j.release), func(t *testing.T) {
+		t.Run(fmt.Sprint("jdk", j.kit.Release), func(t *testing.T) {
 			t.Parallel()
 			test(t, j)
 		})

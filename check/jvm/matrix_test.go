@@ -107,7 +107,7 @@ func TestMatrix(t *testing.T) {
 			totals[i].add(c)
 			cell := fmt.Sprintf("%d/%d", c.allowed-len(unseen), c.allowed)
 			for _, outcome := range unseen {
-				missed[outcome] = append(missed[outcome], fmt.Sprint(j.release))
+				missed[outcome] = append(missed[outcome], fmt.Sprint(j.kit.Release))
 			}
 			if len(unseen) > 0 {
 				cell = "**" + cell + "**"
@@ -129,7 +129,7 @@ func TestMatrix(t *testing.T) {
 			t.Errorf("%s has shown only %d%% of the allowed outcomes", all[i], share)
 		}
 		text += fmt.Sprintf("| %s | %d | %d | %d | %d | %d%% |\n", all[i], c.trials, c.allowed, c.stressed, c.replayed, share)
-		head += fmt.Sprintf(" %d |", all[i].release)
+		head += fmt.Sprintf(" %d |", all[i].kit.Release)
 	}
 	text += "\nAllowed and not seen:\n\n| Scenario | Outcome | On JDK |\n|---|---|---|\n" + rest +
 		"\nOutcomes seen, of those allowed:\n\n" + head + "\n" + strings.Repeat("|---", len(all)+1) + "|\n" + rows

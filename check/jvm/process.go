@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"example.com/threadlife/internal/jdk"
 )
 
 // process is one running JVM, in a folder of its own. Runner.java is the other side of its two pipes.
@@ -16,7 +18,7 @@ type process struct {
 	cmd  *exec.Cmd
 	kill context.CancelFunc
 	dir  string
-	log  head
+	log  jdk.Log
 
 	commands io.Writer
 	events   *os.File
@@ -37,7 +39,7 @@ func (l *launch) start(ctx context.Context) (_ *process, err error) {
 		return nil, err
 	}
 	ctx, p.kill = context.WithCancel(ctx)
-	p.cmd = l.command(ctx, "java", l.arguments()...)
+	p.cmd = l.kit.Command(ctx, "java", l.arguments()...)
 	var sink *os.File
 	if p.events, sink, err = os.Pipe(); err == nil {
 		defer sink.Close()

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/threadlife/internal/jdk"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
@@ -24,7 +25,7 @@ func impostor(t *testing.T, script string) *launch {
 	t.Helper()
 	home := t.TempDir()
 	write(t, filepath.Join(home, "bin", "java"), "#!/bin/sh\n"+script)
-	return &launch{JDK: &JDK{home: home, release: 8, harness: home}, code: newGenerator(parse("actor a { }")), classes: home, patience: patience}
+	return &launch{JDK: &JDK{kit: jdk.Kit{Home: home, Release: 8}, harness: home}, code: newGenerator(parse("actor a { }")), classes: home, patience: patience}
 }
 
 func write(t *testing.T, path, text string) {
@@ -123,12 +124,12 @@ func TestADamagedCacheIsRebuilt(t *testing.T) {
 	for name, damage := range map[string]func(dir string) error{
 		"changed": func(dir string) error { return os.WriteFile(filepath.Join(dir, "source"), []byte("test"), 0o600) },
 		"lost":    func(dir string) error { return os.Remove(filepath.Join(dir, "source")) },
-		"no sum":  func(dir string) error { return os.Remove(filepath.Join(dir, sumFile)) },
+		"no sum":  func(dir string) error { return os.Remove(filepath.Join(dir, "sha256")) },
 		"a file":  func(dir string) error { return errors.Join(os.RemoveAll(dir), os.WriteFile(dir, nil, 0o600)) },
 	} {
 		key, builds := t.TempDir(), 0
 		open := func() string {
-			return must(cached(key, map[string]string{"source": "text"}, func(string) error { builds++; return nil }))
+			return must(jdk.Cached(key, map[string]string{"source": "text"}, func(string) error { builds++; return nil }))
 		}
 		if err := damage(open()); err != nil {
 			t.Fatal(err)
@@ -153,7 +154,7 @@ func TestAnAwkwardEnvironment(t *testing.T) {
 	t.Setenv("JAVA_TOOL_OPTIONS", "-Xms1g")
 	for _, j := range all {
 		// An attached thread needs the agent and the native library.
-		judged(t, must(Open(t.Context(), j.home)), scenarios.Must("join-during-attach"), j.VM(), 3, spec.Pass)
+		judged(t, must(Open(t.Context(), j.kit.Home)), scenarios.Must("join-during-attach"), j.VM(), 3, spec.Pass)
 	}
 }
 
@@ -164,7 +165,7 @@ func TestBuildersMayRace(t *testing.T) {
 	building.Add(builders)
 	for range builders {
 		all.Go(func() {
-			dir, err := cached(key, sources, func(dir string) error {
+			dir, err := jdk.Cached(key, sources, func(dir string) error {
 				building.Done()
 				building.Wait()
 				return os.Rename(filepath.Join(dir, "source"), filepath.Join(dir, "built"))
@@ -175,7 +176,7 @@ func TestBuildersMayRace(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if _, err := cached(key, sources, func(string) error { return errors.New("built again") }); err != nil {
+	if _, err := jdk.Cached(key, sources, func(string) error { return errors.New("built again") }); err != nil {
 		t.Error(err)
 	}
 }
@@ -188,9 +189,9 @@ func TestEachJVMGetsItsModel(t *testing.T) {
 		{"OpenJDK", "1.8", spec.HotSpot8}, {"JamVM", "1.8", spec.JamVMOpenJDK}, {"OpenJDK", "13", spec.HotSpot11},
 		{"OpenJDK", "21", spec.HotSpot21}, {"OpenJDK", "22", "hotspot22"}, {"OpenJDK", "23", "hotspot23"}, {"OpenJDK", "24", spec.HotSpot25},
 	} {
-		j := &JDK{home: t.TempDir()}
-		write(t, j.tool("java"), "#!/bin/sh\necho java.vm.name = "+c.name+"\necho java.specification.version = "+c.version)
-		if err := j.identify(t.Context()); err != nil || j.VM() != c.want {
+		j := &JDK{kit: jdk.Kit{Home: t.TempDir()}}
+		write(t, j.kit.Tool("java"), "#!/bin/sh\necho java.vm.name = "+c.name+"\necho java.specification.version = "+c.version)
+		if err := j.kit.Identify(t.Context()); err != nil || j.VM() != c.want {
 			t.Errorf("%s %s is held to %s: %v", c.name, c.version, j.VM(), err)
 		}
 		if limits := j.Warnings(scenarios.Must("start-fails")); (len(limits) > 0) != (c.name == "JamVM") {

@@ -163,7 +163,7 @@ func (f *forcing) explain() {
 		"steps that commute changed places, so that threads wait where they can be held")
 	note(slices.ContainsFunc(slices.Concat(f.steps...), func(s *step) bool { return s.gate == lateAttachGate }),
 		"the attaching thread was held at its constructor's return, the last Java that it runs while NEW")
-	note(f.jamVM, "JamVM takes no agent, so threads were held only in the scenario's own code")
+	note(f.kit.JamVM, "JamVM takes no agent, so threads were held only in the scenario's own code")
 	note(f.races, "a thread had to be caught inside the VM, where nothing can hold it")
 	note(f.holds[len(f.holds)-1].race && f.diverges == "",
 		"the schedule ends inside the VM, so its last state was passed through and not seen")

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/threadlife/check/schedule"
+	"example.com/threadlife/internal/jdk"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
@@ -124,7 +125,7 @@ func TestASpoiltCountIsReadFromTheJVM(t *testing.T) {
 func TestAUseAfterFreeIsNotForcedUnasked(t *testing.T) {
 	for _, name := range []string{"suspend-at-exit", "failed-attach-dangles"} {
 		s := schedule.Of(explore(t, scenarios.Must(name), spec.HotSpot8))
-		if _, err := (&JDK{release: 8}).Replay(t.Context(), s, Options{}); !errors.Is(err, ErrUnsafe) {
+		if _, err := (&JDK{kit: jdk.Kit{Release: 8}}).Replay(t.Context(), s, Options{}); !errors.Is(err, ErrUnsafe) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -135,7 +136,7 @@ func TestPlan(t *testing.T) {
 	// Nothing can hold t between mark-attached and set-status, but a's steps there commute with the first.
 	s.Steps = steer(t, s, "t attach.mark-attached", "a getState.read", "t exit.free")
 	m, moves, err := s.Follow()
-	l := &launch{JDK: &JDK{release: 8}, code: newGenerator(s.Scenario)}
+	l := &launch{JDK: &JDK{kit: jdk.Kit{Release: 8}}, code: newGenerator(s.Scenario)}
 	l.code.trace(className, 0)
 	p := newPlanner(l, must(m, err), moves)
 	races := func() bool { return slices.ContainsFunc(p.holds(), func(h hold) bool { return h.race }) }

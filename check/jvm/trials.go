@@ -93,22 +93,22 @@ func (j *JDK) hazard(m *trial.Model) spec.InvariantName {
 		return m.Violations[i].Name
 	case m.Stopped != "" && j.VM() == spec.HotSpot8 && s.Calls(spec.OpSuspend):
 		return spec.NoUseAfterFree
-	case m.Stopped != "" && j.jamVM && s.Calls(spec.OpInterrupt):
+	case m.Stopped != "" && j.kit.JamVM && s.Calls(spec.OpInterrupt):
 		return "no-early-signal"
 	}
 	return ""
 }
 
 func (j *JDK) supports(s *spec.Scenario) error {
-	if has(s, spec.Virtual) && j.release < 21 {
-		return fmt.Errorf("%s on JDK %d: %w", s.Name, j.release, ErrUnsupported)
+	if has(s, spec.Virtual) && j.kit.Release < 21 {
+		return fmt.Errorf("%s on JDK %d: %w", s.Name, j.kit.Release, ErrUnsupported)
 	}
 	return nil
 }
 
 func (j *JDK) newLaunch(s *spec.Scenario, options Options, class string) *launch {
 	l := &launch{JDK: j, code: newGenerator(s), class: class, vm: cmp.Or(options.VM, j.VM()), patience: patience}
-	l.source = l.code.trace(class, j.release)
+	l.source = l.code.trace(class, j.kit.Release)
 	return l
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/threadlife/check/trial"
+	"example.com/threadlife/internal/jdk"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 )
@@ -65,7 +66,7 @@ func TestFaultsAreInjected(t *testing.T) {
 			actor a { first = t.start(); second = t.start(); found = n.isDaemon(); LockSupport.unpark(t) }
 			`
 		wants := []string{"first=OutOfMemoryError second=ok", "first=ok", "found=none", "found=false"}
-		if j.release >= 21 {
+		if j.kit.Release >= 21 {
 			text += "fault create v; virtual thread v { }; actor b { third = v.start() }"
 			wants = append(wants, "third=OutOfMemoryError", "third=ok")
 		}
@@ -125,7 +126,7 @@ func TestWhatIsRefused(t *testing.T) {
 		scenario string
 		want     error
 	}{{8, "suspend-at-exit", ErrUnsafe}, {17, "virtual-loser", ErrUnsupported}} {
-		j := &JDK{release: c.release}
+		j := &JDK{kit: jdk.Kit{Release: c.release}}
 		if _, err := first(t, j.Trials(t.Context(), scenarios.Must(c.scenario), Options{})); !errors.Is(err, c.want) {
 			t.Errorf("%s on %d: got %v, want %v", c.scenario, c.release, err, c.want)
 		}
@@ -154,7 +155,7 @@ func TestAnAttachFailsOnlyWhereThatIsSafe(t *testing.T) {
 func BenchmarkDoubleStart(b *testing.B) {
 	s := scenarios.Must("double-start")
 	for _, j := range jdks(b) {
-		b.Run(fmt.Sprint("jdk", j.release), func(b *testing.B) {
+		b.Run(fmt.Sprint("jdk", j.kit.Release), func(b *testing.B) {
 			trials := func(yield func(trial.Trial, error) bool) {
 				for one, err := range j.Trials(b.Context(), s, Options{}) {
 					if !yield(one, err) || !b.Loop() {

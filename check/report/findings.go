@@ -11,8 +11,14 @@ import (
 	"example.com/threadlife/spec"
 )
 
+// findings writes the runs behind a verdict.
+type findings struct {
+	w     io.Writer
+	folds bool
+}
+
 // violations writes the known or the unexpected violations, and reports whether there were any.
-func violations(w io.Writer, results []*search.Result, known bool) bool {
+func (f findings) violations(results []*search.Result, known bool) bool {
 	shown := map[spec.InvariantName]bool{}
 	for _, r := range results {
 		for _, v := range r.Violations {
@@ -24,9 +30,12 @@ func violations(w io.Writer, results []*search.Result, known bool) bool {
 				} else if excuse >= 0 {
 					note = ", and not where the scenario says"
 				}
-				section(w, r, fmt.Sprintf("%s is broken on %s%s. It promises: %s", v.Name, vm(r), note, v.Doc), v.Trace)
+				heading := fmt.Sprintf("%s is broken on %s%s", v.Name, vm(r), note)
+				if !f.folds || v.Name != spec.Progress || !foldHang(f.w, r.Machine, heading, v.Trace) {
+					section(f.w, r, heading+". It promises: "+v.Doc, v.Trace)
+				}
 				if known && r.Claims[excuse].At == nil && r.Claims[excuse].Where == nil {
-					Paragraph(w, "", fmt.Sprintf("The claim excuses every way of breaking %s. %s", v.Name, narrowing(r, v)))
+					Paragraph(f.w, "", fmt.Sprintf("The claim excuses every way of breaking %s. %s", v.Name, narrowing(r, v)))
 				}
 			}
 		}
@@ -53,14 +62,18 @@ func narrowing(r *search.Result, v search.Violation) string {
 }
 
 // claims writes the runs behind the claims that have a verdict, and reports whether there were any.
-func claims(w io.Writer, results []*search.Result, verdict spec.Verdict) bool {
+func (f findings) claims(results []*search.Result, verdict spec.Verdict) bool {
 	shown := map[string]bool{}
 	for _, r := range results {
 		for _, c := range r.Claims {
 			if c.Verdict == verdict && c.Trace != nil && c.Kind != spec.Violates && !shown[c.Text] {
 				shown[c.Text] = true
 				how := map[spec.Verdict]string{spec.Pass: "holds", spec.Fail: "fails"}[verdict]
-				section(w, r, fmt.Sprintf("%q %s on %s, as this run shows.", c.Text, how, vm(r)), *c.Trace)
+				heading := fmt.Sprintf("%q %s on %s, as this run shows.", c.Text, how, vm(r))
+				moves, _ := r.Machine.Follow(c.Trace.Steps) // the search has made these moves
+				if !f.folds || !foldClaim(f.w, r.Machine, heading, c.Claim, moves) {
+					section(f.w, r, heading, search.Trace{Steps: c.Trace.Steps[:len(settled(r.Machine, c.Claim, moves))]})
+				}
 			}
 		}
 	}

@@ -20,7 +20,19 @@ const maxOutcomes = 60
 
 // Result writes the searches of one scenario, each on another VM, as its warnings and one table. Then
 // come the counterexamples, each from the first VM that has it, or else the known violations.
-func Result(w io.Writer, results ...*search.Result) {
+// A run is folded to its statements, unless what it shows depends on the steps of the VM.
+func Result(w io.Writer, results ...*search.Result) { findings{w, true}.result(results) }
+
+// Steps is [Result] with no run folded. With witnesses, it goes on as [Witnesses] does.
+func Steps(w io.Writer, witnesses bool, results ...*search.Result) {
+	f := findings{w: w}
+	if f.result(results); witnesses {
+		f.claims(results, spec.Pass)
+	}
+}
+
+func (f findings) result(results []*search.Result) {
+	w := f.w
 	first := results[0].Machine
 	title := first.Scenario().Name
 	for _, m := range first.Protocol().Mutations() {
@@ -38,13 +50,13 @@ func Result(w io.Writer, results ...*search.Result) {
 		fmt.Fprintln(w)
 	}
 	compare(w, results)
-	if !violations(w, results, false) && !claims(w, results, spec.Fail) {
-		violations(w, results, true)
+	if !f.violations(results, false) && !f.claims(results, spec.Fail) {
+		f.violations(results, true)
 	}
 }
 
 // Witnesses writes a run for each possible and reachable claim that holds.
-func Witnesses(w io.Writer, results ...*search.Result) { claims(w, results, spec.Pass) }
+func Witnesses(w io.Writer, results ...*search.Result) { findings{w, true}.claims(results, spec.Pass) }
 
 func vm(r *search.Result) string { return string(r.Machine.Protocol().Name()) }
 

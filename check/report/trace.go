@@ -84,7 +84,7 @@ func (t *timeline) step(number int, move sm.Move) {
 	if move.Choice != "" {
 		name += " (" + string(move.Choice) + ")"
 	}
-	locks, fields := t.changes(move)
+	locks, fields := changes(t.m, t.state, move)
 	lines := pack(append([]string{name}, locks...), "  ", t.laneWidth-2)
 	t.row(strconv.Itoa(number), lane, lines[0], at.Function)
 	for _, line := range append(lines[1:], pack(fields, "  ", t.laneWidth-4)...) {
@@ -98,8 +98,8 @@ func (t *timeline) step(number int, move sm.Move) {
 }
 
 // changes lists the locks that a move takes and releases, and what else it changes or returns.
-func (t *timeline) changes(move sm.Move) (locks, fields []string) {
-	before, after := t.m.Position(t.state, move.Actor), t.m.Position(move.Next, move.Actor)
+func changes(m *sm.Machine, state sm.State, move sm.Move) (locks, fields []string) {
+	before, after := m.Position(state, move.Actor), m.Position(move.Next, move.Actor)
 	for _, lock := range after.Holds {
 		if !slices.Contains(before.Holds, lock) {
 			locks = append(locks, "+"+string(lock))
@@ -110,15 +110,15 @@ func (t *timeline) changes(move sm.Move) (locks, fields []string) {
 			locks = append(locks, "-"+string(lock))
 		}
 	}
-	old, stored := t.m.Cells(t.state), false
+	old, stored := m.Cells(state), false
 	read, written := accesses(before)
-	for i, cell := range t.m.Cells(move.Next) {
+	for i, cell := range m.Cells(move.Next) {
 		if slices.Contains(read, cell.Name) {
 			fields = slices.Insert(fields, 0, "reads "+cell.Name+"="+string(old[i].Value))
 		}
 		if (cell != old[i] || cell.Name == written) && !slices.Contains(slices.Concat(before.Holds, after.Holds), sm.Lock(cell.Name)) {
 			fields = append(fields, cell.Name+"="+string(cell.Value))
-			stored = stored || slices.Contains(t.m.Scenario().Registers, cell.Name)
+			stored = stored || slices.Contains(m.Scenario().Registers, cell.Name)
 		}
 	}
 	for _, r := range move.Returns {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/budget"
+	"example.com/threadlife/internal/java"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -18,41 +20,45 @@ type explorer struct {
 	*app
 	target
 	budgets
-	options    search.Options
-	save, html string
-	witness    bool
+	options        search.Options
+	save, html     string
+	witness, steps bool
+	java           javaOptions
 }
 
 func exploreCommand(a *app) *cobra.Command {
 	e := &explorer{app: a}
 	c := &cobra.Command{
-		Use:   "explore SCENARIO...",
-		Short: "Try every interleaving of a scenario in the model",
+		Use:   "explore SCENARIO... | FILE.java... | FOLDER",
+		Short: "Try every interleaving of a scenario or a Java program",
 		Example: `  threadlife explore attach-restart --mutate drop:start.eetop-guard
+  threadlife explore Worker.java
   threadlife explore interrupt-before-start --vm hotspot8,hotspot17
   threadlife explore mine.threads --witness --save mine.schedule --html mine.html
   threadlife explore mine.threads --vm hotspot25,patched.protocol`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) error { return e.run(c.Context(), args) },
+		RunE: func(c *cobra.Command, args []string) error { return e.run(c, args) },
 	}
 	a.jsonFlag(c)
 	a.strictFlag(c)
 	e.budgetFlags(c)
-	e.flags(c, "those that the scenario names")
+	e.flags(c, "those that the scenario names, or "+string(java.DefaultVM)+" for Java")
+	e.java.define(c)
 	f := c.Flags()
 	f.StringVar(&e.save, "save", "", "write a counterexample or witness to `FILE`, for replay")
 	f.StringVar(&e.html, "html", "", "write a page to `FILE` on which to step through the scenario")
 	f.BoolVar(&e.witness, "witness", false, "show a run for each possible and reachable claim")
+	f.BoolVar(&e.steps, "steps", false, "show every step of the library and the VM in a run")
 	f.BoolVar(&e.options.NoReduce, "no-reduce", false, "store every state, and find shortest counterexamples")
 	f.Int64Var(&e.options.MaxStates, "max-states", 0, "stop each search after `N` states")
 	return c
 }
 
-func (e *explorer) run(ctx context.Context, names []string) error {
+func (e *explorer) run(c *cobra.Command, names []string) error {
 	if e.options.MaxStates < 0 {
 		return errNegativeStates
 	}
-	ctx, cancel, err := e.startClock(ctx)
+	ctx, cancel, err := e.startClock(c.Context())
 	if err != nil {
 		return err
 	}
@@ -60,6 +66,22 @@ func (e *explorer) run(ctx context.Context, names []string) error {
 	if err := e.loadProtocols(e.vms); err != nil {
 		return err
 	}
+	files, err := e.javaFiles(names)
+	if files == nil {
+		err = cmp.Or(err, refuseFlags(c, javaOnly, "is for Java files, not for scenarios"))
+	} else {
+		err = refuseFlags(c, []string{"witness"}, "is for scenarios, since a Java file makes no claims")
+	}
+	switch {
+	case err != nil:
+		return err
+	case files != nil:
+		return e.exploreJava(ctx, files, len(names) > 1 || java.IsFolder(names[0]))
+	}
+	return e.exploreScenarios(ctx, names)
+}
+
+func (e *explorer) exploreScenarios(ctx context.Context, names []string) error {
 	scenarios, err := e.loadAll(names)
 	if err == nil {
 		err = e.checkOutputs(output{e.html, aPage}, output{e.save, aSchedule})

@@ -35,8 +35,9 @@ func (e *explorer) print(name string, results []*search.Result, follows bool) er
 	if follows {
 		fmt.Fprintln(e.out)
 	}
-	report.Result(e.out, results...)
-	if e.witness {
+	if e.steps {
+		report.Steps(e.out, e.witness, results...)
+	} else if report.Result(e.out, results...); e.witness {
 		report.Witnesses(e.out, results...)
 	}
 	// A scenario that came through a pipe cannot be read a second time.

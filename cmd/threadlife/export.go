@@ -19,7 +19,7 @@ var exporters = map[string]func(*sm.Machine) (string, error){
 	"tla":     tla,
 	"dot":     (*sm.Machine).Dot,
 	"mermaid": (*sm.Machine).Mermaid,
-	"java":    java,
+	"java": exportJava,
 }
 
 // tla is one file with the module and its configuration, as TLC can read it.
@@ -52,7 +52,7 @@ func (a *app) saveTLA(m *sm.Machine, folder string) error {
 	return nil
 }
 
-func java(m *sm.Machine) (string, error) {
+func exportJava(m *sm.Machine) (string, error) {
 	if !m.Protocol().Name().BuiltIn() {
 		return "", fmt.Errorf("%s, so --to java takes a built-in VM", noRuntime(m.Protocol().Name()))
 	}

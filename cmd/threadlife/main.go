@@ -43,9 +43,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Long: `threadlife answers "can this happen to a JVM thread, and why?".
 
 A SCENARIO is a .threads file or a built-in name, and a VM is a .protocol file or a built-in name.
+explore, run and replay also check ordinary Java files.
 Exit codes: 0 everything holds, 1 something does not, 2 bad usage or input, 3 incomplete.`,
 		Example: `  threadlife list
   threadlife explore attach-restart --mutate drop:start.eetop-guard
+  threadlife explore Worker.java
   threadlife learn`,
 		Version:       version(),
 		SilenceErrors: true,

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -13,6 +14,8 @@ import (
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/java"
+	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -43,28 +46,47 @@ func replayCommand(a *app) *cobra.Command {
 		Short: "Force a saved schedule on real threads or a real JVM",
 		Long: `replay exits 1 when it reproduces a failure, 0 when it follows a witness, and 3 when the runtime
 parts from the schedule or the run does not show its witness. A schedule of your own protocol is
-walked in the model, since no real runtime exists for it.`,
+walked in the model, since no real runtime exists for it. So is that of a Java file, without --java.`,
 		Example: `  threadlife explore phantom-group-entry --vm hotspot17 --save phantom.schedule
   threadlife replay phantom.schedule
   threadlife replay phantom.schedule --java "$JAVA_HOME"`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			s, err := readFile(args[0], schedule.Read)
-			if err == nil && s.Protocol != nil && c.Flags().Changed("java") {
-				return fmt.Errorf("%s, so leave out --java: the schedule can only be walked in the model", noRuntime(s.VM))
-			}
-			if err == nil {
-				err = r.open(c.Context(), c)
-			}
-			if err == nil {
-				err = r.run(c.Context(), s)
-			}
-			return advise(err)
-		},
+		RunE: func(c *cobra.Command, args []string) error { return advise(r.replay(c, args[0])) },
 	}
 	a.jsonFlag(c)
 	r.define(c)
 	return c
+}
+
+// maxScheduleKiB is the limit for both kinds of schedule.
+const maxScheduleKiB = 16 << 10
+
+func (r *replayer) replay(c *cobra.Command, file string) error {
+	text, err := readFile(file, func(file string, from io.Reader) (*string, error) {
+		text, err := lex.Read(file, from, "schedule", maxScheduleKiB)
+		return &text, err
+	})
+	if err != nil {
+		return err
+	}
+	if java.IsSchedule(*text) {
+		s, err := java.ParseSchedule(file, *text)
+		if err != nil {
+			return err
+		}
+		return r.replayJava(c, s)
+	}
+	s, err := schedule.Read(file, strings.NewReader(*text))
+	if err == nil && s.Protocol != nil && c.Flags().Changed("java") {
+		return fmt.Errorf("%s, so leave out --java: the schedule can only be walked in the model", noRuntime(s.VM))
+	}
+	if err == nil {
+		err = r.open(c.Context(), c)
+	}
+	if err != nil {
+		return err
+	}
+	return r.run(c.Context(), s)
 }
 
 func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {

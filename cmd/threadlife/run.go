@@ -38,14 +38,16 @@ type runner struct {
 func runCommand(a *app) *cobra.Command {
 	r := &runner{app: a}
 	c := &cobra.Command{
-		Use:   "run SCENARIO...",
+		Use:   "run SCENARIO... | FILE.java...",
 		Short: "Run a scenario on real threads or a real JVM, and hold it to the model",
 		Long: `run exits 1 for an outcome or a hang that the unmutated model forbids, or for a history that breaks
 the contract. If the scenario's own claim fails, or it hangs as the model does, that is a warning.
-A real JVM may also wake for no reason or meet a contended lock, and what needs that is listed.`,
+A real JVM may also wake for no reason or meet a contended lock, and what needs that is listed.
+A Java file needs --java. It exits 1 if a trial fails, or prints what the model cannot.`,
 		Example: `  threadlife run double-start --vm hotspot8
   threadlife run restart-after-exit --vm hotspot8 --mutate drop:start.status-guard
-  threadlife run alive-but-new --java "$JAVA_HOME" --trials 10000 --record calls.jsonl`,
+  threadlife run alive-but-new --java "$JAVA_HOME" --trials 10000 --record calls.jsonl
+  threadlife run Worker.java --java "$JAVA_HOME"`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			if !c.Flags().Changed("trials") {
@@ -70,12 +72,19 @@ func (r *runner) run(c *cobra.Command, names []string) error {
 	if i := slices.IndexFunc(r.vms, isProtocolFile); i >= 0 {
 		return fmt.Errorf("%s; \"threadlife explore\" checks it in the model", noRuntime(r.vms[i]))
 	}
-	all, err := r.loadAll(names)
+	files, err := r.javaFiles(names)
 	switch {
 	case err != nil:
 		return err
 	case r.options.Trials < 1:
 		return errors.New("--trials is at least 1")
+	case files != nil:
+		return r.runJava(c, files)
+	}
+	all, err := r.loadAll(names)
+	switch {
+	case err != nil:
+		return err
 	case r.record != "" && len(r.vms) > 1:
 		return errors.New("a history is of one VM, so --record takes one in --vm")
 	}

@@ -2,7 +2,7 @@
 //
 // A file goes through these packages, in order: syntax, types, code, and machine, which runs it on a
 // protocol by way of vm. Then search tries its interleavings, story puts a failing run in the user's
-// terms, and report prints that. The package jvm runs the same file on a real JDK.
+// terms, and show prints that. The package harness runs the same file on a real JDK.
 package java
 
 import (
@@ -22,9 +22,6 @@ import (
 	"example.com/threadlife/internal/lex"
 )
 
-// Extension ends the name of a Java file.
-const Extension = ".java"
-
 const (
 	maxKiB      = 256
 	maxProblems = 100
@@ -35,10 +32,9 @@ type Program struct {
 	// File is its path, and Source its text, with newlines at the ends of its lines.
 	File, Source string
 	Code         *code.Program
+	// Public names its public class, if it has one. javac wants the file to be named so.
+	Public string
 }
-
-// IsFile reports whether a path names a Java file.
-func IsFile(path string) bool { return strings.EqualFold(filepath.Ext(path), Extension) }
 
 // Load reads a file.
 func Load(path string) (*Program, error) {
@@ -65,6 +61,11 @@ func Compile(file, source string, library []*syntax.File) (*Program, error) {
 	tree, problem := syntax.Parse(p.Name(), source)
 	if problem != nil {
 		return nil, p.explain(*problem)
+	}
+	for _, class := range tree.Classes {
+		if class.Has(syntax.Public) {
+			p.Public = class.Name
+		}
 	}
 	var problems []syntax.Problem
 	if p.Code, problems = code.Compile(types.New(tree, library), p.Name()); len(problems) > 0 {

@@ -37,7 +37,7 @@ func (s *Schedule) Follow(rounds int) (*story.Run, error) {
 		if last, err = w.Take(turn.Thread, turn.Choices); err != nil && loops {
 			break
 		} else if err != nil || last.Cut != nil {
-			return nil, fmt.Errorf("the model parts from the schedule at step %d: %w", i+1, machine.ErrImpossible)
+			return nil, fmt.Errorf("at step %d: %w", i+1, machine.ErrImpossible)
 		}
 		loops = loops || i == len(s.Steps)+len(s.Cycle)-1 && w.State() == run.Entry
 	}
@@ -48,7 +48,7 @@ func (s *Schedule) Follow(rounds int) (*story.Run, error) {
 	_, exited := m.Outcome(w.State())
 	stuck := !exited && !slices.ContainsFunc(run.Standings, func(s machine.Standing) bool { return s.Free })
 	if last.Breaks != s.Invariant && (s.Invariant != spec.Progress || !loops && !stuck) {
-		return nil, fmt.Errorf("the model follows the schedule, but %s does not break", s.Invariant)
+		return nil, fmt.Errorf("%s does not break at its end: %w", s.Invariant, machine.ErrImpossible)
 	}
 	return run, nil
 }

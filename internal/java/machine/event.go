@@ -17,6 +17,7 @@ type EventKind uint8
 // The kinds of event.
 const (
 	Turn    EventKind = iota // A move begins. Text names a step of the library's.
+	Ask                      // A call into the VM begins, or else the end of the thread.
 	Step                     // The protocol takes the step Text, which stands for Detail. Owner is a thread that it picks.
 	Read                     // Value is read from the variable Text of Owner, which is nil for a static.
 	Write                    // Value is written likewise.
@@ -48,7 +49,7 @@ type Event struct {
 	// Ordered marks an access that is a step, and Fresh one to an object that only this thread can have.
 	// Direct marks a call that the library makes of the user's code.
 	Ordered, Fresh, Direct bool
-	// Implied marks the locking of a synchronized method, and Again that of a monitor which the thread holds more than once.
+	// Implied marks the locking and the end of a synchronized method, and Again that of a monitor which the thread holds more than once.
 	// Waits marks a step that can block.
 	Implied, Again, Waits bool
 }
@@ -189,7 +190,7 @@ func (w *Walk) entered(t *thread) {
 func (w *Walk) leaving(t *thread, result value) {
 	m := t.top().method
 	if name := gateName(m); name != "" {
-		w.add(Event{Kind: Leave, Text: name, Direct: t.isDirect()})
+		w.add(Event{Kind: Leave, Text: name, Implied: m.Has(syntax.Synchronized)})
 	}
 	if last := len(t.frames) - 2; !m.Written && last >= 0 && t.frames[last].method.Written && t.frames[last].instruction().Node.Source != "" {
 		e := Event{Kind: Result, Text: m.Name}

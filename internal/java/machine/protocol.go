@@ -35,8 +35,15 @@ func (r *run) create(at ref, kind vm.Word) {
 	}
 }
 
+func (r *run) ask() {
+	if r.walk != nil {
+		r.walk.add(Event{Kind: Ask})
+	}
+}
+
 // callVM makes a call of the protocol's for the instruction in hand, and reports whether it has returned.
 func (r *run) callVM(call *vm.Call, subject ref, arg vm.Word) bool {
+	r.ask()
 	r.turn.Call(r.self.word(), call, subject.word(), arg)
 	// To exit a monitor earlier changes nothing, unless that hides a race or a thread that is blocked.
 	harmless := call == r.exit && !r.exact && len(r.heap[r.self].thread.open) == 0

@@ -106,6 +106,7 @@ func (r *run) advance(self ref) {
 		case !t.began:
 			r.begin()
 		case len(t.frames) == 0:
+			r.ask()
 			if r.turn.EndBody(self.word()); !r.inVM(true) {
 				return
 			}

@@ -53,7 +53,7 @@ func (w *Walk) Number(bit int) int {
 }
 
 // ErrImpossible is the error for a move that cannot be made.
-var ErrImpossible = errors.New("the thread cannot take that step there")
+var ErrImpossible = errors.New("the model has no such run")
 
 // Take makes a move of the thread with that number.
 func (w *Walk) Take(thread int, choices []uint8) (Move, error) {

@@ -51,7 +51,7 @@ func (t *teller) preempted(events []machine.Event) map[int]bool {
 		case e.Kind == machine.Turn:
 			mover, before = e.Thread, mover
 		case e.Kind == machine.Step:
-			resumes := events[i-1].Kind == machine.Turn && before != mover && steps[e.Thread] != nil
+			resumes := events[i-1].Kind == machine.Turn && events[i-1].Text == "" && before != mover && steps[e.Thread] != nil
 			steps[e.Thread], split[e.Thread] = append(steps[e.Thread], i), split[e.Thread] || resumes && !e.Waits
 		case e.Kind != machine.Excuse:
 			finish(e.Thread)
@@ -70,8 +70,10 @@ func (t *teller) preempted(events []machine.Event) map[int]bool {
 type table struct {
 	*teller
 	rows []lanes.Row
+	// met has the objects that a variable has held so far.
+	met map[*machine.Thing]bool
 	// calls has the row of the call that each thread is in, and the others have the monitor that it is about to enter or exit.
-	calls   map[*machine.Thing]int
+	calls             map[*machine.Thing]int
 	entering, leaving map[*machine.Thing]*machine.Thing
 }
 
@@ -79,7 +81,8 @@ var excuses = map[vm.Cause]string{vm.Timeout: "times out", vm.Spurious: "wakes f
 
 func (t *teller) rows(end int, steps bool) []lanes.Row {
 	events := t.Events[:min(end+1, len(t.Events))]
-	b := &table{teller: t, calls: map[*machine.Thing]int{}, entering: map[*machine.Thing]*machine.Thing{}, leaving: map[*machine.Thing]*machine.Thing{}}
+	b := &table{teller: t, met: map[*machine.Thing]bool{},
+		calls: map[*machine.Thing]int{}, entering: map[*machine.Thing]*machine.Thing{}, leaving: map[*machine.Thing]*machine.Thing{}}
 	shared, unfolded := contested(events), t.preempted(events)
 	// All that the failing line reads matters.
 	last := end
@@ -89,6 +92,9 @@ func (t *teller) rows(end int, steps bool) []lanes.Row {
 	for i, e := range events {
 		if t.Entry != "" && i == t.Cycle {
 			b.rows = append(b.rows, lanes.Row{Text: "the rest repeats for ever"})
+		}
+		if e.Kind == machine.Bind || e.Kind == machine.Write {
+			b.met[e.Value.Thing] = true
 		}
 		repeats := t.Entry != "" && i >= t.Cycle
 		switch {
@@ -221,7 +227,9 @@ func (b *table) result(e machine.Event) {
 	if others && b.rows[row].Notes == nil {
 		b.rows[row].Notes = []string{"begins"}
 	}
-	if value := b.spell(e.Value); value != "" {
+	// An object that has just been made says nothing yet.
+	if thing := e.Value.Thing; e.Value.Text != "" || thing != nil && (thing.Plain || b.met[thing]) {
+		value := b.spell(e.Value)
 		b.note(e, e.Text+" gives "+value)
 	} else if others {
 		b.note(e, e.Text+" returns")

@@ -18,6 +18,16 @@ public final class Executors {
 
     public static ThreadFactory defaultThreadFactory() {
         if (Model.calls("Thread.getName")) Model.step();
-        return Thread.ofPlatform().name("pool-" + ++pools + "-thread-", 1).daemon(false).factory();
+        String prefix = "pool-" + ++pools + "-thread-";
+        return new ThreadFactory() {
+            private int made;
+
+            public Thread newThread(Runnable task) {
+                if (Model.calls("Thread.getName")) Model.step();
+                Thread thread = new Thread(task, prefix + ++made);
+                thread.configure(false);
+                return thread;
+            }
+        };
     }
 }

@@ -1,5 +1,5 @@
-// Package report writes what was found in a Java program: as text, as JSON and as a page.
-package report
+// Package show writes what was found in a Java program: as text, as JSON and as a page.
+package show
 
 import (
 	"fmt"
@@ -44,6 +44,20 @@ func Verdict(r *java.Result) string {
 		text += ", with a warning"
 	}
 	return text
+}
+
+// Line writes the searches of one program on one line.
+func Line(w io.Writer, results ...*java.Result) {
+	fmt.Fprintf(w, "%s: %s\n", results[0].File, strings.Join(set.Names(results, func(r *java.Result) string {
+		text := Verdict(r)
+		if r.Verdict == spec.Incomplete {
+			text += " (" + Incomplete(r) + ")"
+		}
+		if len(results) > 1 {
+			text += " on " + Runtime(r)
+		}
+		return text
+	}), "; "))
 }
 
 // Text writes the searches of one program, each on another VM. A failure is told for the first VM that has it.

@@ -4,31 +4,36 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * Rewrites a class file so that it calls Traced.at(gate) before chosen instructions, and changes
- * nothing else. Chapter 4 of the JVM specification has the format; no bytecode library is in every JDK.
- *
- * <p>In a gate CLASS.METHOD:PLACE, METHOD begins a name and descriptor. PLACE is entry, return (athrow
- * too), monitorexit, =FIELD for a store, or part of the name of a field that is read or a method called.
+ * Rewrites a class file so that it makes some calls before chosen instructions, and changes nothing else. A subclass
+ * chooses them. Chapter 4 of the JVM specification has the format; no bytecode library is in every JDK.
  */
-final class Patcher {
-    private static final int LDC_W = 0x13, IINC = 0x84, TABLESWITCH = 0xaa, LOOKUPSWITCH = 0xab, IRETURN = 0xac,
-        RETURN = 0xb1, GETFIELD = 0xb4, PUTFIELD = 0xb5, INVOKESTATIC = 0xb8, ATHROW = 0xbf, MONITOREXIT = 0xc3, WIDE = 0xc4;
+abstract class Patcher {
+    static final int LDC_W = 0x13, ALOAD_0 = 0x2a, IINC = 0x84, TABLESWITCH = 0xaa, LOOKUPSWITCH = 0xab, IRETURN = 0xac, RETURN = 0xb1,
+        GETSTATIC = 0xb2, PUTSTATIC = 0xb3, GETFIELD = 0xb4, PUTFIELD = 0xb5, INVOKEVIRTUAL = 0xb6, INVOKESTATIC = 0xb8,
+        INVOKEINTERFACE = 0xb9, ATHROW = 0xbf, MONITORENTER = 0xc2, MONITOREXIT = 0xc3, WIDE = 0xc4;
+    static final int ACC_STATIC = 0x8, ACC_SYNCHRONIZED = 0x20, ACC_BRIDGE = 0x40;
     /** The length of each instruction, by opcode, sixteen to a group. */
     private static final String LENGTHS = "1111111111111111" + "2323322222111111" + "1111111111111111" + "1111112222211111"
         + "1111111111111111" + "1111111111111111" + "1111111111111111" + "1111111111111111"
         + "1111311111111111" + "1111111113333333" + "3333333332001111" + "1133333335532311" + "3311043355";
-    /** A multiple of four, so that the padding of a switch stays right. */
-    private static final int CALL_LENGTH = 8;
 
     private final byte[] file;
     private final ByteBuffer in;
-    private final List<String> gates;
     /** Where each constant begins, after its tag. */
     private int[] constants;
 
+    /** The constants that have been added, with the index of each by its bytes. */
+    private final ByteArrayOutputStream added = new ByteArrayOutputStream();
+    private final Map<ByteBuffer, Integer> indexes = new HashMap<>();
+    private int thisClass;
+
+    /** What has been written of all that follows the constants. */
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final DataOutputStream out = new DataOutputStream(bytes);
     /** The lengths of attributes, which are known only once they are written: where, and how long. */
@@ -36,10 +41,67 @@ final class Patcher {
     /** For each old offset of the method in hand, where its calls now begin, and where it does. */
     private int[] calls, moved;
 
-    Patcher(byte[] file, List<String> gates) {
+    /** The code that is to come before the instruction in hand, and the instruction that is to take its place. */
+    private final ByteArrayOutputStream inserted = new ByteArrayOutputStream();
+    private byte[] replacement;
+
+    /** The method in hand. */
+    String method, methodType;
+    int methodFlags;
+
+    Patcher(byte[] file) {
         this.file = file;
         this.in = ByteBuffer.wrap(file);
-        this.gates = gates;
+    }
+
+    /** Says whether the method in hand is to change. */
+    abstract boolean wants();
+
+    /** May insert code that runs once, as the method begins. */
+    abstract void atEntry() throws IOException;
+
+    /** May insert code before an instruction, or replace it. The three texts are empty unless it names a field or a method. */
+    abstract void before(int op, String owner, String name, String type) throws IOException;
+
+    /** What is inserted may push two values, and must leave the stack as it was. */
+    final void push(String text) throws IOException { insert(LDC_W, constant(8, utf(text))); }
+
+    /** Pushes what a synchronized method locks. */
+    final void pushMonitor() {
+        if ((methodFlags & ACC_STATIC) == 0) inserted.write(ALOAD_0);
+        else insert(LDC_W, thisClass);
+    }
+
+    final void call(String owner, String name, String type) throws IOException { insert(INVOKESTATIC, methodRef(owner, name, type)); }
+
+    /** Calls a static method in place of the call in hand. */
+    final void replace(String owner, String name, String type) throws IOException { replacement = encode(INVOKESTATIC, methodRef(owner, name, type)); }
+
+    private void insert(int op, int operand) { inserted.write(encode(op, operand), 0, 3); }
+
+    /** Gives a byte and its two-byte operands, as both constants and instructions have them. */
+    private static byte[] encode(int tag, int... operands) {
+        ByteBuffer encoded = ByteBuffer.allocate(1 + 2 * operands.length).put((byte) tag);
+        for (int operand : operands) encoded.putShort((short) operand);
+        return encoded.array();
+    }
+
+    private int methodRef(String owner, String name, String type) throws IOException {
+        return constant(10, constant(7, utf(owner)), constant(12, utf(name), utf(type)));
+    }
+
+    private int constant(int tag, int... operands) throws IOException { return constant(encode(tag, operands)); }
+
+    private int utf(String text) throws IOException {
+        ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+        encoded.write(1);
+        new DataOutputStream(encoded).writeUTF(text);
+        return constant(encoded.toByteArray());
+    }
+
+    private int constant(byte[] encoded) throws IOException {
+        if (indexes.putIfAbsent(ByteBuffer.wrap(encoded), constants.length + indexes.size()) == null) added.write(encoded);
+        return indexes.get(ByteBuffer.wrap(encoded));
     }
 
     private int u1() { return in.get() & 0xff; }
@@ -62,27 +124,30 @@ final class Patcher {
 
     private String text(int index) { return new String(file, constants[index] + 2, u2(constants[index]), StandardCharsets.UTF_8); }
 
-    byte[] patch() throws IOException {
-        copy(8);
-        patchConstants();
-        copy(6);
+    final byte[] patch() throws IOException {
+        skip(8);
+        findConstants();
+        int afterConstants = in.position();
+        copy(2);
+        thisClass = copyU2();
+        copy(2);
         copy(2 * copyU2());
         for (int table = 0; table < 2; table++) { // fields, then methods
             for (int members = copyU2(); members > 0; members--) {
-                copy(2);
-                String member = text(copyU2()) + text(copyU2());
-                List<String> own = new ArrayList<>();
-                for (String gate : gates) if (member.startsWith(gate.substring(gate.indexOf('.') + 1, gate.indexOf(':')))) own.add(gate);
+                methodFlags = copyU2();
+                method = text(copyU2());
+                methodType = text(copyU2());
                 for (int attributes = copyU2(); attributes > 0; attributes--) {
-                    if (text(copyU2()).equals("Code") && !own.isEmpty()) patchCode(own);
+                    if (text(copyU2()).equals("Code") && wants()) patchCode();
                     else copy(4 + in.getInt(in.position()));
                 }
             }
         }
         copy(in.remaining());
-        byte[] patched = bytes.toByteArray();
-        for (int[] length : lengths) ByteBuffer.wrap(patched).putInt(length[0], length[1]);
-        return patched;
+        ByteBuffer rest = ByteBuffer.wrap(bytes.toByteArray());
+        for (int[] length : lengths) rest.putInt(length[0], length[1]);
+        return ByteBuffer.allocate(afterConstants + added.size() + bytes.size()).put(file, 0, afterConstants).put(added.toByteArray()).put(rest)
+            .putShort(8, (short) (constants.length + indexes.size())).array();
     }
 
     private int beginAttribute() throws IOException {
@@ -93,9 +158,8 @@ final class Patcher {
 
     private void endAttribute(int began) { lengths.add(new int[] {began - 4, bytes.size() - began}); }
 
-    /** Adds Traced.at, as the sixth new constant, and then a text and a string for each gate. */
-    private void patchConstants() throws IOException {
-        int count = u2(), first = in.position();
+    private void findConstants() {
+        int count = u2();
         constants = new int[count];
         for (int i = 1; i < count; i++) {
             int tag = u1();
@@ -108,51 +172,49 @@ final class Patcher {
                 default: skip(4);
             }
         }
-        out.writeShort(count + 6 + 2 * gates.size());
-        out.write(file, first, in.position() - first);
-        for (String text : new String[] {"Traced", "at", "(Ljava/lang/String;)V"}) addText(text);
-        add(7, count);
-        add(12, count + 1, count + 2);
-        add(10, count + 3, count + 4);
-        for (int i = 0; i < gates.size(); i++) {
-            addText(gates.get(i));
-            add(8, count + 6 + 2 * i);
-        }
     }
 
-    private void addText(String text) throws IOException {
-        out.write(1);
-        out.writeUTF(text);
+    private void add(int tag, int... operands) throws IOException { out.write(encode(tag, operands)); }
+
+    /** Takes what has been inserted. Its length is a multiple of four, so that the padding of a switch stays right. */
+    private byte[] takeInserted() {
+        while (inserted.size() % 4 != 0) inserted.write(0); // nop
+        byte[] code = inserted.toByteArray();
+        inserted.reset();
+        return code;
     }
 
-    /** Writes a byte and its two-byte operands, as both constants and instructions have them. */
-    private void add(int tag, int... operands) throws IOException {
-        out.write(tag);
-        for (int operand : operands) out.writeShort(operand);
-    }
-
-    private void patchCode(List<String> own) throws IOException {
+    private void patchCode() throws IOException {
         int began = beginAttribute();
-        out.writeShort(u2() + 1); // the stack takes the gate's name
+        out.writeShort(u2() + 2);
         copy(2);
-        int length = in.getInt(), code = in.position(), growth = 0;
+        atEntry();
+        byte[] prologue = takeInserted();
+        int length = in.getInt(), code = in.position(), growth = prologue.length;
+        byte[][] insertions = new byte[length][], replacements = new byte[length][];
         calls = new int[length + 1];
         moved = new int[length + 1];
         for (int pc = 0; pc < length; pc += length(code, pc)) {
+            replacement = null;
+            visit(code + pc);
+            insertions[pc] = takeInserted();
+            replacements[pc] = replacement;
             calls[pc] = pc + growth;
-            for (String gate : own) if (precedes(gate, code, pc)) growth += CALL_LENGTH;
+            growth += insertions[pc].length;
             moved[pc] = pc + growth;
         }
         calls[length] = length + growth;
+        if (length + growth > Short.MAX_VALUE) throw new IOException(method + " is too long to take gates");
         out.writeInt(length + growth);
+        out.write(prologue);
         for (int pc = 0; pc < length; pc += length(code, pc)) {
-            for (String gate : own) {
-                if (!precedes(gate, code, pc)) continue;
-                add(LDC_W, constants.length + 7 + 2 * gates.indexOf(gate));
-                add(INVOKESTATIC, constants.length + 5);
-                out.writeShort(0); // nop, nop
+            out.write(insertions[pc]);
+            if (replacements[pc] == null) {
+                copyInstruction(pc, length(code, pc));
+            } else {
+                out.write(Arrays.copyOf(replacements[pc], length(code, pc)));
+                skip(length(code, pc));
             }
-            copyInstruction(pc, length(code, pc));
         }
         for (int handlers = copyU2(); handlers > 0; handlers--) {
             for (int i = 0; i < 3; i++) out.writeShort(calls[u2()]);
@@ -162,17 +224,14 @@ final class Patcher {
         endAttribute(began);
     }
 
-    private boolean precedes(String gate, int code, int pc) {
-        String place = gate.substring(gate.indexOf(':') + 1);
-        int op = file[code + pc] & 0xff;
-        switch (place) {
-            case "entry": return pc == 0;
-            case "return": return op >= IRETURN && op <= RETURN || op == ATHROW;
-            case "monitorexit": return op == MONITOREXIT;
+    private void visit(int at) throws IOException {
+        int op = file[at] & 0xff;
+        if (op < GETSTATIC || op > INVOKEINTERFACE) {
+            before(op, "", "", "");
+            return;
         }
-        if (op < GETFIELD || op > INVOKESTATIC) return false;
-        String member = text(u2(constants[u2(constants[u2(code + pc + 1)] + 2)]));
-        return op == PUTFIELD ? place.equals("=" + member) : member.contains(place);
+        int member = constants[u2(at + 1)], nameAndType = constants[u2(member + 2)];
+        before(op, text(u2(constants[u2(member)])), text(u2(nameAndType)), text(u2(nameAndType + 2)));
     }
 
     private int length(int code, int pc) {

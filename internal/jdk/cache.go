@@ -1,4 +1,4 @@
-package jvm
+package jdk
 
 import (
 	"crypto/sha256"
@@ -11,9 +11,9 @@ import (
 // sumFile holds the checksum of all the other files in a folder of the cache.
 const sumFile = "sha256"
 
-// cached returns the folder of the cache that is built from the sources. It builds it if it is
+// Cached returns the folder of the cache that is built from the sources. It builds it if it is
 // missing or damaged. A folder appears whole, by a rename, so builders may race.
-func cached(key string, sources map[string]string, build func(dir string) error) (string, error) {
+func Cached(key string, sources map[string]string, build func(dir string) error) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err == nil {
 		cache = filepath.Join(cache, "threadlife", "jvm")
@@ -31,7 +31,7 @@ func cached(key string, sources map[string]string, build func(dir string) error)
 		return "", err
 	}
 	defer os.RemoveAll(draft) //nolint:errcheck // a draft left behind is never used
-	if err := writeAll(draft, sources); err != nil {
+	if err := WriteAll(draft, sources); err != nil {
 		return "", err
 	}
 	if err := build(draft); err != nil {
@@ -40,7 +40,8 @@ func cached(key string, sources map[string]string, build func(dir string) error)
 	return dir, publish(draft, dir)
 }
 
-func writeAll(dir string, files map[string]string) error {
+// WriteAll writes some files in a folder.
+func WriteAll(dir string, files map[string]string) error {
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			return err
