@@ -54,7 +54,7 @@ func TestScenario(t *testing.T) {
 	const program = "thread t { }\nactor a { t.start(); alive = t.isAlive() }\n"
 	for name, c := range map[string]struct{ text, want string }{
 		"true claim":      {program + "possible alive == false", ""},
-		"false claim":     {program + "always alive == true", "exit.clear-eetop"},
+		"false claim":     {program + "always alive == true", "(ends)"},
 		"bad syntax":      {program + "always alive ==", "own.threads:3:"},
 		"not for this VM": {"vms hotspot8\nvirtual thread t { }", "on hotspot8"},
 	} {

@@ -81,7 +81,18 @@ func foldHang(w io.Writer, m *sm.Machine, heading string, trace search.Trace) bo
 		return false
 	}
 	rows := statementRows(m, m.Initial(), moves)
-	if end = final.State(m, moves); len(cycle) > 0 {
+	end = final.State(m, moves)
+	// The heading says where each thread is stuck, so that needs no row.
+	for _, t := range final.Unfinished(m, end) {
+		last := len(rows) - 1
+		for last >= 0 && rows[last].Thread != t.Name {
+			last--
+		}
+		if at := m.Position(end, t.Name); last >= 0 && at.WaitsFor != "" && at.Statement != nil && rows[last].Text == at.Statement.Text && rows[last].Notes == nil {
+			rows = slices.Delete(rows, last, last+1)
+		}
+	}
+	if len(cycle) > 0 {
 		round := slices.Concat(cycle[entry(end)+1:], cycle[:entry(end)+1])
 		rows = slices.Concat(rows, []lanes.Row{{Text: "the rest repeats for ever"}}, statementRows(m, end, round))
 	}
@@ -109,8 +120,7 @@ func standings(m *sm.Machine, s sm.State, cycle []sm.Move) string {
 
 func writeFolded(w io.Writer, m *sm.Machine, heading string, rows []lanes.Row) {
 	fmt.Fprintln(w)
-	if Paragraph(w, "", heading); rows != nil {
-		fmt.Fprintln(w)
+	if Paragraph(w, "", heading); len(rows) > 0 {
 		lanes.Write(w, set.Names(m.Scenario().Threads, func(t *spec.Thread) string { return t.Name }), rows)
 	}
 }
@@ -126,7 +136,9 @@ func statementRows(m *sm.Machine, state sm.State, moves []sm.Move) (rows []lanes
 			}
 			rows[len(rows)-1].Notes = append(rows[len(rows)-1].Notes, notes...)
 		}
-		state = move.Next
+		if state = move.Next; m.Position(state, move.Actor).Step == "" && m.Scenario().Thread(move.Actor).Kind != spec.Actor {
+			rows = append(rows, lanes.Row{Thread: move.Actor, Text: "(ends)"})
+		}
 	}
 	return rows
 }

@@ -13,8 +13,9 @@ func (r *run) accessField(t *thread, in *code.Instruction, reg []value) bool {
 	if in.B != code.None {
 		a.object = reg[in.B].ref
 	}
-	// A final field can race only while it may be unset, if its constructor lets the object out.
-	plain := field.Plain && (a.writes || !field.Has(syntax.Final) || r.object(a.object).fields[a.index] == value{})
+	// A final field can race only while it is unset or has only just been set, if its constructor lets the object out.
+	plain := field.Plain && (a.writes || !field.Has(syntax.Final) || len(r.ordered) > 0 && r.ordered[r.variable(in, a.object)] ||
+		r.object(a.object).fields[a.index] == value{} || r.rival(t, a) != 0)
 	return r.access(t, in, a, plain, reg)
 }
 
@@ -64,19 +65,27 @@ func (r *run) access(t *thread, in *code.Instruction, a access, plain bool, reg 
 	return true
 }
 
-// checkRace compares an access with those that other threads have open, and then opens it.
-func (r *run) checkRace(t *thread, in *code.Instruction, a access) {
+// rival is another thread that has an open access which conflicts with one, or 0.
+func (r *run) rival(t *thread, a access) ref {
 	for _, each := range r.alive {
 		other := r.heap[each.Ref()].thread
 		if other != t && slices.ContainsFunc(other.open, func(b access) bool { return b.object == a.object && b.index == a.index && (a.writes || b.writes) }) {
-			var e Event
-			if r.walk != nil {
-				e.Owner = r.walk.thing(ref(each.Ref()))
-			}
-			r.breaks(DataRace, e)
-			r.Race, r.over = r.variable(in, a.object), true
-			return
+			return ref(each.Ref())
 		}
+	}
+	return 0
+}
+
+// checkRace ends the move if an access races, and else opens it.
+func (r *run) checkRace(t *thread, in *code.Instruction, a access) {
+	if rival := r.rival(t, a); rival != 0 {
+		var e Event
+		if r.walk != nil {
+			e.Owner = r.walk.thing(rival)
+		}
+		r.breaks(DataRace, e)
+		r.Race, r.over = r.variable(in, a.object), true
+		return
 	}
 	if recent := t.open[max(0, len(t.open)-8):]; !slices.Contains(recent, a) {
 		t.open = append(t.open, a)

@@ -54,11 +54,7 @@ func (t *teller) race(end int) {
 		}
 	}
 	spell := func(e machine.Event) string {
-		text := fmt.Sprintf("%s %s it at %s", t.name(e.Thread), map[bool]string{true: "writes", false: "reads"}[e.Kind == machine.Write], t.place(e.Line))
-		if e.Inside != "" {
-			text += " in " + e.Inside
-		}
-		return text
+		return fmt.Sprintf("%s %s it at %s", t.name(e.Thread), verbOf(e), t.place(e.Line))
 	}
 	t.Finding = fmt.Sprintf("There is a data race on %s: %s, and %s. Nothing orders the two.", t.variable(second), spell(first), spell(second))
 }
@@ -85,7 +81,7 @@ func (t *teller) hang() {
 func (t *teller) endsWaiting(s machine.Standing, line int32) bool {
 	for _, r := range slices.Backward(t.Rows) {
 		if r.Thread == t.name(s.Thread) && r.Line != 0 {
-			return r.Line == int(line) && slices.Equal(r.Notes, []string{"waits"})
+			return r.Line == int(line) && slices.Contains(r.Notes, "waits")
 		}
 	}
 	return false

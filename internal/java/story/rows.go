@@ -35,6 +35,11 @@ func contested(events []machine.Event) map[location]bool {
 	return found
 }
 
+// isShutdown reports whether a step is one of the VM's exit. Other threads always run on beside those.
+func isShutdown(step string) bool {
+	return strings.HasPrefix(step, "hooks.") || strings.HasSuffix(step, ".halt")
+}
+
 // preempted has the steps of each call into the VM in which the thread could have gone on, when another did instead.
 func (t *teller) preempted(events []machine.Event) map[int]bool {
 	found := map[int]bool{}
@@ -52,13 +57,13 @@ func (t *teller) preempted(events []machine.Event) map[int]bool {
 			mover, before = e.Thread, mover
 		case e.Kind == machine.Step:
 			resumes := events[i-1].Kind == machine.Turn && events[i-1].Text == "" && before != mover && steps[e.Thread] != nil
-			steps[e.Thread], split[e.Thread] = append(steps[e.Thread], i), split[e.Thread] || resumes && !e.Waits
+			steps[e.Thread], split[e.Thread] = append(steps[e.Thread], i), split[e.Thread] || resumes && !e.Waits && !isShutdown(e.Text)
 		case e.Kind != machine.Excuse:
 			finish(e.Thread)
 		}
 	}
 	for _, s := range t.Standings {
-		split[s.Thread] = split[s.Thread] || s.Step != "" && !s.Waits && s.Thread != mover
+		split[s.Thread] = split[s.Thread] || s.Step != "" && !s.Waits && !isShutdown(s.Step) && s.Thread != mover
 	}
 	for thread := range steps {
 		finish(thread)
@@ -102,6 +107,8 @@ func (t *teller) rows(end int, steps bool) []lanes.Row {
 			atomic := e.Kind == machine.Write && e.Text == "value" && e.Inside != "" && !e.Fresh
 			if atomic || e.Inside == "" && !e.Fresh && (e.Ordered || shared[locationOf(e)] || i >= last || repeats) {
 				b.access(e)
+			} else if e.Inside != "" && t.Invariant == machine.DataRace && locationOf(e) == locationOf(events[end-1]) && !e.Fresh {
+				b.note(e, verbOf(e)+" "+b.variable(e))
 			}
 		case e.Kind == machine.Step:
 			b.step(e, steps || unfolded[i])
@@ -112,8 +119,8 @@ func (t *teller) rows(end int, steps bool) []lanes.Row {
 		}
 	}
 	for _, s := range t.Standings {
-		if row, inCall := b.calls[s.Thread]; inCall && !s.Free && s.Call != "" && b.rows[row].Notes == nil {
-			b.rows[row].Notes = []string{"waits"}
+		if row, inCall := b.calls[s.Thread]; inCall && !s.Free && s.Call != "" {
+			b.rows[row].Notes = append(b.rows[row].Notes, "waits")
 		}
 	}
 	return b.rows
@@ -143,12 +150,15 @@ func (b *table) note(e machine.Event, text string) {
 	}
 }
 
-func (b *table) access(e machine.Event) {
-	verb := "reads "
+func verbOf(e machine.Event) string {
 	if e.Kind == machine.Write {
-		verb = "writes "
+		return "writes"
 	}
-	b.note(e, verb+b.variable(e)+" = "+b.spell(e.Value))
+	return "reads"
+}
+
+func (b *table) access(e machine.Event) {
+	b.note(e, verbOf(e)+" "+b.variable(e)+" = "+b.spell(e.Value))
 }
 
 // detail adds a row for one step inside the library or the VM.
@@ -166,6 +176,8 @@ func (b *table) step(e machine.Event, unfolded bool) {
 		b.detail(e, e.Text, e.Detail)
 	case e.Owner != nil && e.Line != 0 && strings.HasPrefix(e.Text, "notify"):
 		b.note(e, "wakes "+b.name(e.Owner))
+	case e.Owner != nil && e.Text == "hooks.next":
+		b.note(e, "starts the hook "+b.name(e.Owner))
 	case e.Text == "exit.set-terminated" || e.Text == "afterDone.terminate":
 		b.note(e, "ends")
 	}
@@ -173,7 +185,7 @@ func (b *table) step(e machine.Event, unfolded bool) {
 
 // turn shows where a call begins. Of its later steps, only the last shows, by its result.
 func (b *table) turn(e machine.Event, steps bool) {
-	if _, inCall := b.calls[e.Thread]; !inCall && e.Line != 0 {
+	if _, inCall := b.calls[e.Thread]; !inCall && e.Line != 0 && !strings.HasPrefix(e.Inside, "Model.") {
 		if b.row(e); e.Inside != "" {
 			b.calls[e.Thread] = len(b.rows) - 1
 		}

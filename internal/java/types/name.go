@@ -223,7 +223,7 @@ func brokenWith(object *Node, parts ...*Node) *Node {
 
 // noMember cannot know whether the JDK's own class has a member that the model lacks.
 func (c *checker) noMember(at syntax.Pos, class *Class, noun, name string) {
-	hint := spec.Suggest(name, class.memberNames())
+	hint := spec.Suggest(name, slices.DeleteFunc(class.memberNames(), func(other string) bool { return noun == "method" && other[0] <= 'Z' }))
 	for _, each := range class.lineage() {
 		if key := each.Name + "." + name; insteadOf(key) != "" {
 			c.Complain(at, "%s", outside(key, key))
