@@ -1,6 +1,52 @@
 package machine
 
-import "example.com/threadlife/internal/java/vm"
+import (
+	"fmt"
+	"slices"
+
+	"example.com/threadlife/internal/java/vm"
+)
+
+// keepsReferences stores the objects that a move has changed, if it has made and dropped none. Most moves are of that kind.
+func (r *run) keepsReferences() bool {
+	same := r.walk == nil
+	for _, at := range r.edited {
+		if same = same && int(at) < len(r.base.heap) && r.base.heap[at] != nil; same && len(r.young) > 0 {
+			r.heap[at].eachRef(func(to ref) ref {
+				same = same && to < young
+				return to
+			})
+		}
+	}
+	if !same {
+		return false
+	}
+	for _, at := range r.edited {
+		before, after := r.base.heap[at], r.intern(r.heap[at])
+		r.heap[at] = after
+		same = same && slices.Equal(before.refs, after.refs) && (before.thread == nil || r.isRoot(after.thread) || !r.isRoot(before.thread))
+	}
+	return same
+}
+
+// collect drops the garbage, finds slots for the young objects, and stores all that has changed.
+func (r *run) collect() {
+	if r.mark() > r.Objects {
+		r.outgrow(fmt.Sprintf("more than %d objects are alive at once", r.Objects), "--max-objects")
+		return
+	}
+	r.promote()
+	for _, at := range r.edited {
+		if r.marks[at] {
+			r.heap[at] = r.intern(r.heap[at])
+		}
+	}
+	for at, alive := range r.marks {
+		if !alive {
+			r.heap[at] = nil
+		}
+	}
+}
 
 // mark finds the objects that are alive, and counts them.
 func (r *run) mark() int {
@@ -59,7 +105,7 @@ func (r *run) promote() {
 		r.walk.rename()
 	}
 	for _, at := range r.edited {
-		if promoted && r.marks[at] {
+		if promoted && r.marks[at] && r.heap[at].id == 0 {
 			r.heap[at].eachRef(r.promoted)
 		}
 	}

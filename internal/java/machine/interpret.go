@@ -31,8 +31,9 @@ func (r *run) interpret() (ended bool) {
 // execute runs the top frame until another takes its place, and reports whether the move goes on.
 func (r *run) execute(t *thread) bool {
 	f := t.top()
+	instructions := f.method.Code
 	for reg := t.registers[f.base:]; !r.over; f.pc++ {
-		switch in := f.instruction(); in.Op {
+		switch in := &instructions[f.pc]; in.Op {
 		case code.Set:
 			reg[in.A] = value{n: in.Number}
 		case code.Literal:

@@ -12,7 +12,6 @@ package machine
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"example.com/threadlife/internal/ir"
@@ -44,19 +43,17 @@ type Machine struct {
 	Options
 	program *code.Program
 	runtime *vm.Runtime
-	// exact says that the program can tell whether a thread is blocked.
-	exact bool
+	slicing
 	// release is the JDK's, or 0 for a VM that is not HotSpot.
 	release int
 	// natives and calls have what each native method does, by its ID.
 	natives     []native
 	calls       []*vm.Call
 	enter, exit *vm.Call
-	// forgotten has the protocol's fields that no longer matter once a thread's Java code has ended.
-	forgotten []int
-	hook      int
-	ordered   map[string]bool
-	values    map[*code.Instruction]*valuesSeen
+	// hook and daemon are the indexes of those fields of the protocol's, or -1.
+	hook, daemon int
+	ordered      map[string]bool
+	values       map[*code.Instruction]*valuesSeen
 	// These only save time.
 	subtypes map[[2]*code.Class]bool
 	literals map[*code.Instruction]value
@@ -70,66 +67,25 @@ type Machine struct {
 // New prepares a machine.
 func New(program *code.Program, protocol *ir.Protocol, options Options) (*Machine, error) {
 	m := &Machine{
-		Options: options, program: program, release: cmp.Or(protocol.Like, protocol.Name).Release(), exact: program.Reached["Thread.getState"],
+		Options: options, program: program, release: cmp.Or(protocol.Like, protocol.Name).Release(),
 		ordered: map[string]bool{}, values: map[*code.Instruction]*valuesSeen{},
 		subtypes: map[[2]*code.Class]bool{}, literals: map[*code.Instruction]value{}, results: map[vm.Word]value{},
 	}
 	for _, name := range options.Ordered {
 		m.ordered[name] = true
 	}
-	use := m.use()
-	// Slicing was worked out for HotSpot as it is. A virtual thread's state depends on its carrier's locks.
-	m.Unsliced = m.Unsliced || !protocol.Name.BuiltIn() || protocol.Name.Release() == 0 || len(protocol.Mutations) > 0 ||
-		m.exact && slices.Contains(use.Kinds, vm.Virtual)
-	m.exact = m.exact || m.Unsliced
 	var err error
-	if m.runtime, err = vm.New(protocol, use); err != nil {
+	if m.runtime, err = vm.New(protocol, m.use(protocol)); err != nil {
 		return nil, err
 	}
 	m.bind()
-	if !m.Unsliced && !m.exact && !program.Reached["Thread.isInterrupted"] {
-		for _, name := range []string{"interrupted", "permit", "parkPermit", "osState"} {
-			if i := m.runtime.Field(name); i >= 0 {
-				m.forgotten = append(m.forgotten, i)
-			}
-		}
-	}
-	m.hook = m.runtime.Field("hook")
+	m.findForgotten()
+	m.hook, m.daemon = m.runtime.Field("hook"), m.runtime.Field("daemon")
 	m.store = newStore(program)
 	m.run = run{Machine: m}
 	m.run.turn = m.runtime.Begin(&m.run)
 	m.start, err = m.run.boot()
 	return m, err
-}
-
-// use works out what the program asks of the protocol, and so which of the VM's steps it could notice.
-func (m *Machine) use() vm.Use {
-	reached := m.program.Reached
-	use := vm.Use{
-		Calls: []string{"monitorEnter", "monitorExit"}, Kinds: []vm.Word{vm.Actor, vm.Platform},
-		Traits: []string{"spuriousFault", "createFault"}, Watched: []string{"daemon", "hook"},
-	}
-	for _, method := range m.program.Methods {
-		if isCall(method) {
-			use.Calls = append(use.Calls, callName(method))
-		}
-	}
-	if reached["Model.createVirtual"] {
-		use.Kinds = append(use.Kinds, vm.Virtual)
-	}
-	if reached["VM.addShutdownHook"] {
-		use.Traits = append(use.Traits, "added")
-	}
-	if m.exact || reached["Thread.isAlive"] {
-		use.Watched = append(use.Watched, "t.isAlive()", "listed")
-	}
-	if m.exact {
-		use.Watched = append(use.Watched, "t.getState()")
-	}
-	if reached["LockSupport.parkFor"] && reached["Thread.interrupt"] {
-		use.Watched = append(use.Watched, "permit", "parkPermit")
-	}
-	return use
 }
 
 // isCall reports whether a method stands for a procedure of the protocol.
@@ -182,7 +138,7 @@ func (m *Machine) Expand(s State, threads Threads, allowed Causes, visit func(*M
 	r.load(s)
 	r.allowed, r.withheld = allowed, Withheld{}
 	for _, ref := range r.movers {
-		if threads&(1<<m.slots[ref].thread) == 0 {
+		if threads&(1<<m.slots[ref].thread) == 0 || r.isPutOff(ref) {
 			continue
 		}
 		for r.Choices = r.Choices[:0]; ; {

@@ -127,8 +127,7 @@ func (r *run) isBriefSleep(t *thread) bool {
 }
 
 func isSleep(t *thread) bool {
-	name, _ := t.Call()
-	return name == "sleep" || name == "virtual-sleep"
+	return t.Call().Name == "sleep" || t.Call().Name == "virtual-sleep"
 }
 
 func (r *run) take(t *thread, step *vm.Step) {
@@ -149,7 +148,7 @@ func (r *run) take(t *thread, step *vm.Step) {
 	if r.steps++; r.walk != nil {
 		r.walk.step(step, r.options[i])
 	}
-	_, arg := t.Call()
+	arg := t.Call().Arg
 	if r.turn.Take(r.self.word(), r.options[i]); r.turn.Halted {
 		status, _ := arg.Int()
 		if r.halted, r.over, r.code = true, true, byte(status); t.Kind == vm.Actor && r.mainFailed {

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"example.com/threadlife/internal/java/vm"
@@ -145,7 +144,7 @@ func (r *run) place(o *object, taken func(ref) bool) ref {
 	return at
 }
 
-// commit ends a move. It drops the garbage, finds slots for the young objects, and encodes the state.
+// commit ends a move. It leaves the state that follows in Next.
 func (r *run) commit() {
 	r.Next = append(appendFlag(appendFlag(append(r.Next[:0], byte(r.spent)), r.halted), r.mainFailed && !r.halted), r.code)
 	r.Next = binary.AppendUvarint(r.Next, uint64(r.printed))
@@ -159,20 +158,16 @@ func (r *run) commit() {
 			t.tidy()
 		}
 	}
-	if live := r.mark(); live > r.Objects {
-		r.outgrow(fmt.Sprintf("more than %d objects are alive at once", r.Objects), "--max-objects")
-		return
+	if !r.keepsReferences() {
+		r.collect()
 	}
-	r.promote()
-	for _, at := range r.edited {
-		if r.marks[at] {
-			r.heap[at] = r.intern(r.heap[at])
-		}
+	if r.Cut != nil {
+		return
 	}
 	r.Next = vm.AppendWords(r.Next, r.turn.Globals...)
 	end := len(r.Next)
-	for at, o := range r.heap[1:] {
-		if !r.marks[at+1] {
+	for _, o := range r.heap[1:] {
+		if o == nil {
 			r.Next = append(r.Next, 0)
 			continue
 		}
@@ -180,15 +175,6 @@ func (r *run) commit() {
 		end = len(r.Next)
 	}
 	r.Next = r.Next[:end]
-}
-
-// forget clears what nobody will ask of a thread whose Java code has ended.
-func (r *run) forget(t *thread) {
-	if t.began && len(t.frames) == 0 {
-		for _, i := range r.forgotten {
-			t.Fields[i] = vm.None
-		}
-	}
 }
 
 func (r *run) intern(o *object) *object {
@@ -201,7 +187,9 @@ func (r *run) intern(o *object) *object {
 		return known
 	}
 	o.eachRef(func(to ref) ref {
-		o.refs = append(o.refs, to)
+		if to >= r.staticSlots {
+			o.refs = append(o.refs, to)
+		}
 		return to
 	})
 	slices.Sort(o.refs)

@@ -175,7 +175,7 @@ func (w *Walk) Standings() (all []Standing) {
 	w.Review(w.state, ^Threads(0), Ordinary, func(m *Move) { free |= 1 << m.Thread })
 	r.rewind()
 	for _, at := range r.movers {
-		if t, bit := r.heap[at].thread, Threads(1)<<r.slots[at].thread; t.Step() == nil || !t.Step().Idle {
+		if t, bit := r.heap[at].thread, Threads(1)<<r.slots[at].thread; (t.Step() == nil || !t.Step().Idle) && !r.isPutOff(at) {
 			s := w.standing(at)
 			s.Free = free&bit != 0
 			all = append(all, s)

@@ -44,12 +44,13 @@ type character struct {
 
 const end rune = -1
 
-func characters(source string) (all []character) {
-	at, backslashes := Pos{1, 1}, 0
+func characters(source string) []character {
+	all, at, backslashes := make([]character, 0, len(source)+1), Pos{1, 1}, 0
 	for i := 0; i < len(source); {
 		r, size := utf8.DecodeRuneInString(source[i:])
 		columns := 1
-		if digits := strings.TrimLeft(source[i+size:], "u"); r == '\\' && backslashes%2 == 0 && len(digits) < len(source)-i-1 {
+		if backslashes%2 == 0 && strings.HasPrefix(source[i:], `\u`) {
+			digits := strings.TrimLeft(source[i+1:], "u")
 			unit, err := strconv.ParseUint(digits[:min(4, len(digits))], 16, 16)
 			if err != nil || len(digits) < 4 {
 				fail(at, "illegal unicode escape")
@@ -101,14 +102,17 @@ func (s *scanner) takeWhile(fits func(rune) bool) string {
 	return text.String()
 }
 
-func beginsWord(r rune) bool { return unicode.In(r, unicode.L, unicode.Sc, unicode.Pc, unicode.Nl) }
+func beginsWord(r rune) bool {
+	return unicode.IsLetter(r) || r == '_' || r == '$' || r >= utf8.RuneSelf && unicode.In(r, unicode.Sc, unicode.Pc, unicode.Nl)
+}
 
-func continuesWord(r rune) bool { return beginsWord(r) || unicode.In(r, unicode.Nd, unicode.M) }
+func continuesWord(r rune) bool { return beginsWord(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func scan(source string) (tokens []token) {
-	s := &scanner{source, characters(source)}
+func scan(source string) []token {
+	const bytesPerToken = 4
+	s, tokens := &scanner{source, characters(source)}, make([]token, 0, len(source)/bytesPerToken+1)
 	for {
 		s.skipSpace()
 		t := token{at: s.rest[0].at, from: s.rest[0].offset}
@@ -123,7 +127,9 @@ func scan(source string) (tokens []token) {
 func (s *scanner) skipSpace() {
 	for {
 		// Java ignores the Ctrl-Z with which some old editors end a file.
-		s.takeWhile(func(r rune) bool { return strings.ContainsRune(" \t\n\r\f\x1a", r) })
+		for strings.ContainsRune(" \t\n\r\f\x1a", s.peek(0)) {
+			s.rest = s.rest[1:]
+		}
 		switch at := s.rest[0].at; {
 		case s.accept("//"):
 			s.takeWhile(func(r rune) bool { return r != '\n' && r != '\r' })
@@ -151,7 +157,7 @@ func (s *scanner) read(t *token) {
 	case r == '"' || r == '\'':
 		t.kind, t.literal = quoted, s.quoted()
 	default:
-		i := slices.IndexFunc(marks, s.accept)
+		i := slices.IndexFunc(marks, func(m string) bool { return rune(m[0]) == r && s.accept(m) })
 		if i < 0 {
 			s.checkEncoding()
 			fail(t.at, "illegal character: %+q", r)

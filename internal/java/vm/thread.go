@@ -64,14 +64,20 @@ func (t *Thread) Step() *Step {
 	return t.top().line()
 }
 
-// Call names the procedure that the thread's Java code is in, with its argument. It is empty if there is none.
-func (t *Thread) Call() (name string, arg Word) {
+// InProgress is a call that a thread's Java code has made.
+type InProgress struct {
+	Name         string
+	Subject, Arg Word
+}
+
+// Call is the one that the thread is in. Its name is empty if there is none.
+func (t *Thread) Call() InProgress {
 	for i := 1; i < len(t.frames); i++ {
-		if t.frames[i-1].line().body {
-			return t.frames[i].Name, t.frames[i].locals[argLocal]
+		if f := &t.frames[i]; t.frames[i-1].line().body {
+			return InProgress{f.Name, f.subject, f.locals[argLocal]}
 		}
 	}
-	return "", None
+	return InProgress{}
 }
 
 // CopyFrom makes the thread equal to another, in its own memory.

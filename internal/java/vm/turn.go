@@ -82,7 +82,7 @@ func (x *Turn) EndBody(self Word) {
 func (x *Turn) Options(self Word, contend bool, options []Option) (_ []Option, blocked bool) {
 	x.self, x.me = self, x.Look(self)
 	step := x.me.Step()
-	open := step.await(x) == True
+	open := step.Await == nil || step.await(x) == True
 	if open && step.Acquires != "" && x.holder(step.lock(x)) != None {
 		if open = false; contend && x.mayContend(step) {
 			options = append(options, Option{contends: true})
@@ -151,7 +151,7 @@ func (x *Turn) settle() {
 			continue
 		}
 		switch line := f.line(); {
-		case line.skipped || line.only(x) != True:
+		case line.skipped || line.Only != nil && line.only(x) != True:
 			f.at++
 		case line.body:
 			return
