@@ -69,6 +69,19 @@ func TestScenario(t *testing.T) {
 	}
 }
 
+func TestScenarioTakesJava(t *testing.T) {
+	const folder = "../../examples/java/guava-lock-order"
+	for path, want := range map[string]string{
+		folder + "/Fixed.java": "", folder + "/Buggy.java": "which timer holds", folder: "Buggy.java on hotspot25: FAIL",
+		"../../examples/java/SetDaemonRace.java": "outside the subset", "../../examples/latch": "has no .java file",
+	} {
+		s := &spy{TB: t}
+		if checktest.Scenario(s, path); (s.errors == "") != (want == "") || !strings.Contains(s.errors, want) {
+			t.Errorf("%s: got %q, want %q", path, s.errors, want)
+		}
+	}
+}
+
 // TestFromAnotherModule copies the example out of the checkout and runs its tests there, as it is
 // and then with a defect.
 func TestFromAnotherModule(t *testing.T) {

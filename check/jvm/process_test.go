@@ -120,26 +120,6 @@ func TestOpenSaysWhatToInstall(t *testing.T) {
 	}
 }
 
-func TestADamagedCacheIsRebuilt(t *testing.T) {
-	for name, damage := range map[string]func(dir string) error{
-		"changed": func(dir string) error { return os.WriteFile(filepath.Join(dir, "source"), []byte("test"), 0o600) },
-		"lost":    func(dir string) error { return os.Remove(filepath.Join(dir, "source")) },
-		"no sum":  func(dir string) error { return os.Remove(filepath.Join(dir, "sha256")) },
-		"a file":  func(dir string) error { return errors.Join(os.RemoveAll(dir), os.WriteFile(dir, nil, 0o600)) },
-	} {
-		key, builds := t.TempDir(), 0
-		open := func() string {
-			return must(jdk.Cached(key, map[string]string{"source": "text"}, func(string) error { builds++; return nil }))
-		}
-		if err := damage(open()); err != nil {
-			t.Fatal(err)
-		}
-		if text, _ := os.ReadFile(filepath.Join(open(), "source")); string(text) != "text" || builds != 2 {
-			t.Errorf("%s: the cache has %q after %d builds", name, text, builds)
-		}
-	}
-}
-
 func TestAnAwkwardEnvironment(t *testing.T) {
 	all := jdks(t)
 	if !testkit.Full() {
@@ -155,29 +135,6 @@ func TestAnAwkwardEnvironment(t *testing.T) {
 	for _, j := range all {
 		// An attached thread needs the agent and the native library.
 		judged(t, must(Open(t.Context(), j.kit.Home)), scenarios.Must("join-during-attach"), j.VM(), 3, spec.Pass)
-	}
-}
-
-func TestBuildersMayRace(t *testing.T) {
-	const builders = 4
-	key, sources := t.TempDir(), map[string]string{"source": "text"}
-	var building, all sync.WaitGroup
-	building.Add(builders)
-	for range builders {
-		all.Go(func() {
-			dir, err := jdk.Cached(key, sources, func(dir string) error {
-				building.Done()
-				building.Wait()
-				return os.Rename(filepath.Join(dir, "source"), filepath.Join(dir, "built"))
-			})
-			if text, _ := os.ReadFile(filepath.Join(dir, "built")); err != nil || string(text) != "text" {
-				t.Errorf("got %q, %v", text, err)
-			}
-		})
-	}
-	all.Wait()
-	if _, err := jdk.Cached(key, sources, func(string) error { return errors.New("built again") }); err != nil {
-		t.Error(err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -65,6 +66,27 @@ func TestLayout(t *testing.T) {
 		report.Result(&text, results...)
 		testkit.Golden(t, name+".txt", text.String())
 		fitsThePage(t, text.String())
+	}
+}
+
+func TestOnlyAFailureThatLiesInTheVMShowsItsSteps(t *testing.T) {
+	const pair = "thread a { %s }; thread b { %s }; actor main { a.start(); b.start(); a.join(); b.join() }\n"
+	for source, inVM := range map[string]bool{
+		"lock m; lock n\n" + fmt.Sprintf(pair, "synchronized (m) { synchronized (n) { } }", "synchronized (n) { synchronized (m) { } }"):        false,
+		"var x = 0\n" + fmt.Sprintf(pair, "x = x + 1", "x = x + 1") + "always x == 2":                                                           false,
+		"thread t { }; actor a { t.start() }; actor b { r = t.isAlive(); s = t.getState() }; never r == true && s == NEW":                       true,
+		"thread t { }; actor a { t.start() }; actor b { n = group.activeCount(); r = t.isAlive(); s = t.getState() }; never n == 1 && s == NEW": true,
+	} {
+		results := explore(t, inline(t, "folded", source), search.Options{})
+		var folded, unfolded strings.Builder
+		report.Result(&folded, results...)
+		report.Steps(&unfolded, false, results...)
+		if strings.Contains(folded.String(), "start.create") != inVM || !strings.Contains(unfolded.String(), "start.create") {
+			t.Errorf("%s\n%s", source, &folded)
+		}
+		if lines := strings.Count(folded.String(), "\n"); !inVM && lines > 22 {
+			t.Errorf("%d lines:\n%s", lines, &folded)
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ var exporters = map[string]func(*sm.Machine) (string, error){
 	"tla":     tla,
 	"dot":     (*sm.Machine).Dot,
 	"mermaid": (*sm.Machine).Mermaid,
-	"java": exportJava,
+	"java":    exportJava,
 }
 
 // tla is one file with the module and its configuration, as TLC can read it.

@@ -50,7 +50,7 @@ func executor(name, maker string, release int) family {
 	return family{
 		name: name, release: release, last: "end()",
 		fields: "ExecutorService x = Executors." + maker + "; static AtomicInteger ran = new AtomicInteger();" +
-			"static Object end() throws Exception { x.shutdown(); while (!x.awaitTermination(1, TimeUnit.SECONDS)) {} return ran; }",
+			"static Object end() throws Exception { x.shutdown(); while (!x.awaitTermination(2, TimeUnit.MILLISECONDS)) x.shutdownNow(); return ran; }",
 		calls: []string{
 			do("x.execute(() -> ran.incrementAndGet())"), "x.submit(() -> 1 / <n>).get(<n> * 100, TimeUnit.MICROSECONDS)", do("x.shutdown()"), "x.shutdownNow().size()",
 			"x.isShutdown()", "x.isTerminated()", "x.awaitTermination(<t>)", "x.submit(() -> ran.addAndGet(Thread.interrupted() ? 10 : 1)).cancel(<b>)",

@@ -98,7 +98,7 @@ func TestAScenarioAndItsJavaTwinHaveTheSameOutcomes(t *testing.T) {
 		}
 		drawnCalls[1+random.IntN(4)] = calls[0]
 		c := drawnCalls
-		text := fmt.Sprintf("actor a { r0 = %s; r1 = %s }\nactor b { r2 = %s; r3 = %s }\nthread t { r4 = %s }", c[3], c[4], c[1], c[2], c[0])
+		text := fmt.Sprintf("actor a { b.start(); r0 = %s; r1 = %s }\nthread b { r2 = %s; r3 = %s }\nthread t { r4 = %s }", c[3], c[4], c[1], c[2], c[0])
 		s := must(spec.ParseScenario("twin", strings.NewReader(text)))
 		compiled := scenariosearch.Explore(t.Context(), must(vms.Compile(s, vm)), scenariosearch.Options{})
 		if compiled.Partial {

@@ -40,7 +40,7 @@ func (m *Machine) use(protocol *ir.Protocol) vm.Use {
 		use.Watched = append(use.Watched, "t.isAlive()", "listed")
 	}
 	if asksState {
-		use.Watched = append(use.Watched, "t.getState()")
+		use.Watched = append(use.Watched, "t.getState()", "t.monitor")
 	}
 	if reached["LockSupport.parkFor"] && reached["Thread.interrupt"] {
 		use.Watched = append(use.Watched, "permit", "parkPermit")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/threadlife/internal/java/code"
 	"example.com/threadlife/internal/java/types"
@@ -205,7 +206,7 @@ func (w *Walk) standing(at ref) Standing {
 	for _, f := range t.frames {
 		first := t.registers[f.base].ref
 		switch name := f.method.String(); {
-		case name == "ReentrantLock.acquire" && field(r.object(first), "owner").ref != 0:
+		case strings.HasPrefix(name, "ReentrantLock.") && first != 0 && field(r.object(first), "owner").ref != 0:
 			s.Wants, s.Holder = w.thing(first), w.thing(field(r.object(first), "owner").ref)
 		case name == "Model.beginInitializing" && r.initialization(r.class(value{ref: first})).ref != 0:
 			class := r.class(value{ref: first})

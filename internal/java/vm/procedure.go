@@ -97,7 +97,7 @@ func (s scope) line(l *ir.Line) *Step {
 	}
 	step.only, step.await = s.formula(l.Only), s.formula(l.Await)
 	if l.Lock() != "" {
-		step.lock = s.lock(l.Lock())
+		step.lock, step.Watched = s.lock(l.Lock()), s.watched[string(l.Releases.Declared())]
 		// A step with ways of its own says what to do instead.
 		if contended := s.form.Lock(l.Lock()).Contended; l.Acquires != "" && contended != "" && l.Ways == nil {
 			step.contended = s.Call(contended)

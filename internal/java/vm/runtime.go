@@ -71,7 +71,7 @@ type Use struct {
 	Kinds []Word
 	// Traits is what declared(...) answers yes to, for every thread.
 	Traits []string
-	// Watched names the queries and the fields whose every change the program could notice.
+	// Watched names the queries and the fields whose every change the program could notice, and the locks whose release it could.
 	Watched []string
 }
 
