@@ -78,8 +78,13 @@ func (r *runner) judgeJava(ctx context.Context, p *java.Program) error {
 	}
 	defer build.Close()
 	var options java.Options
-	options.Machine.Outputs, options.Search.MaxStates = true, maxModelStates
-	model, err := r.searchJava(ctx, p, r.vms.or(build.VM())[0], nil, &r.budgets, options)
+	options.Machine.Outputs, options.Search.Exhaustive, options.Search.MaxStates = true, true, maxModelStates
+	vm := r.vms.or(build.VM())[0]
+	model, err := r.searchJava(ctx, p, vm, nil, &r.budgets, options)
+	if err != nil { // it may be only what the program prints that lies outside the subset
+		options.Machine.Outputs = false
+		model, err = r.searchJava(ctx, p, vm, nil, &r.budgets, options)
+	}
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ func javaMain(name, body string) string {
 var javaFiles = map[string]string{
 	"Good.java":      javaMain("Good", `new Thread(() -> System.out.print("a")).start(); System.out.print("b");`),
 	"Bad.java":       javaMain("Bad", `Thread t = new Thread(() -> n++, "</pre><script>"); t.start(); n++; t.join(); assert n == 2;`),
-	"Throws.java":    javaMain("Throws", `throw new Error();`),
+	"Throws.java":    javaMain("Throws", `System.out.print(new Object()); throw new Error();`),
 	"Racy.java":      javaMain("Racy", `int[] a = {0}; new Thread(() -> a[0]++).start(); a[0]++;`),
 	"Endless.java":   javaMain("Endless", `while (true) n++;`),
 	"Virtual.java":   javaMain("Virtual", `Thread.startVirtualThread(() -> {});`),
@@ -55,7 +55,7 @@ func TestJavaFiles(t *testing.T) {
 		{"explore Good.java --vm mine.protocol --strict", 1, "warning: vm-not-judged"},
 		{"explore Good.java --vm bare.protocol", 2, "bare cannot run this Java program"},
 		{"explore Good.java --save good.schedule", 0, "was not written"},
-		{"explore Bad.java --json", 1, `"violations":[{"invariant":"assertion","finding":"An assert fails in main, Bad.java:4."`},
+		{"explore Bad.java --json", 1, `"violations":[{"invariant":"assertion","expected":false,"finding":"An assert fails in main, Bad.java:4."`},
 		{"explore Bad.java --steps", 1, "start.set-eetop"},
 		{"explore Bad.java --save Good.java", 2, "which is not a schedule"},
 		{"explore Bad.java --html Bad.java", 2, "one of this command's inputs"},
@@ -111,7 +111,8 @@ func TestJavaFilesOnAJVM(t *testing.T) {
 	onJDK := " --java " + testkit.JDKHomes()[0]
 	runJavaLines(t, []javaLine{
 		{"run Good.java --trials 5 --json" + onJDK, 0, `"verdict":"pass","trials":5`},
-		{"run Throws.java --trials 2" + onJDK, 1, "2 allows java.lang.Error was not caught; exit 1"},
+		{"run Throws.java --trials 2" + onJDK, 1, "allows java.lang.Error was not caught; exit 1"},
+		{"run Throws.java --trials 1 --json" + onJDK, 1, `"kind":"outputs-not-compared"`},
 		{"explore Bad.java --save bad.schedule", 1, "FAIL"},
 		{"replay bad.schedule" + onJDK, 1, "Reproduced: the assert at Bad.java:4 failed."},
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/threadlife/internal/java"
@@ -54,7 +55,7 @@ var sequential = grammar{
 		"<text>.equals(<text>)", "(box == (Integer) <atom>)", "((Object) (<any>) instanceof Integer)",
 	},
 	"atom":  {"i", "box", "127", "128"},
-	"text":  {"s", `"ab"`, `""`, "", "(<text> + <any>)", "(<any> + <text>)", "(s += <any>)", "<text>.substring(<int> & 1)", "String.valueOf(<any>)", "which(<any>)"},
+	"text":  {"s", `"ab"`, `""`, "", "(<text> + <any>)", "(<any> + <text>)", "(s += <any>)", "<text>.substring(<int> & 1)", "String.valueOf(<any>)", "<text>.replace(<text>, s)", "which(<any>)"},
 	"any":   {"<int>", "<long>", "<char>", "<bool>", "<text>"},
 	"op":    {"+", "-", "*", "/", "%", "&", "|", "^"},
 	"shift": {"<<", ">>", ">>>"},
@@ -144,7 +145,7 @@ func (f family) draw(seed, others int) *java.Program {
 	for me := range others + 1 {
 		menu := f.calls
 		if me > 0 && interrupts {
-			menu = append(f.blocking[:len(f.blocking):len(f.blocking)], menu[random.IntN(len(menu))])
+			menu = slices.Concat(f.blocking, []string{menu[random.IntN(len(menu))]})
 			fmt.Fprintf(&ends, "t%d.interrupt(); ", me)
 		}
 		fmt.Fprintf(&parts, "    static void part%d() {\n        try {\n", me)

@@ -16,7 +16,7 @@ func queue(class string) family {
 		name: class, fields: "BlockingQueue<Integer> x = new " + class + "<>(1 + <n> / 2)", last: "x",
 		calls: []string{
 			"x.offer(<n>)", "x.add(<n>)", "x.offer(<n>, <t>)", "x.poll()", "x.poll(<t>)", "x.peek()", "x.remove()", "x.size()", "x.remainingCapacity()",
-			"x.remove(<n>)", "x.drainTo(new ArrayList<>())",
+			"x.contains(<n>)", "x.remove(<n>)", "x.drainTo(new ArrayList<>())",
 		},
 		blocking: []string{do("x.put(<n>)"), "x.take()"},
 	}
@@ -122,7 +122,7 @@ var families = []family{
 		calls: []string{
 			do("LockSupport.unpark(x)"), "{ LockSupport.parkNanos(200_000); return n++; }", "{ Thread.currentThread().interrupt(); LockSupport.park(); return Thread.interrupted(); }",
 		},
-		blocking: []string{"{ LockSupport.park(); return Thread.currentThread().isInterrupted(); }"},
+		blocking: []string{"{ LockSupport.parkNanos(2_000_000); return Thread.currentThread().isInterrupted(); }"},
 	},
 }
 

@@ -165,11 +165,11 @@ func (e *emitter) field(get *types.Node) *Field {
 }
 
 func (e *emitter) store(in *Instruction, place, value *types.Node) {
-	switch result := in.A; {
-	case place.Op == types.Element:
+	switch result := in.A; place.Op { //nolint:exhaustive // there are only three kinds of place
+	case types.Element:
 		in.Op, in.B, in.C = Store, e.operand(place.Args[0]), e.operand(place.Args[1])
 		e.node(value, result)
-	case place.Op == types.Get:
+	case types.Get:
 		in.Op, in.B, in.C = Put, e.owner(place), result
 		e.node(value, result)
 		in.Field = e.field(place)

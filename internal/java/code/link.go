@@ -45,7 +45,7 @@ func Compile(source *types.Program, name string) (*Program, []syntax.Problem) {
 		class, method, _ := strings.Cut(root, ".")
 		l.Roots[root] = l.method(source.Library(class).Method(method))
 	}
-	for i := 0; i < len(l.Methods); i++ {
+	for i := 0; i < len(l.Methods); i++ { //nolint:intrange // the list grows
 		if m := l.Methods[i]; !m.Has(syntax.Native) || m.Written {
 			l.emit(m)
 		}

@@ -30,7 +30,8 @@ type Table struct {
 // maxHangs ends the trials early, since each hang takes a second or more.
 const maxHangs = 2
 
-// Judge makes so many trials, or fewer once patience, if it is not 0, has run out. The model is a search with outputs.
+// Judge makes so many trials, or fewer once patience, if it is not 0, has run out. The model is a search that has
+// gone on past failures. Without its outputs, only the failures are held to it.
 func (r *Runner) Judge(ctx context.Context, model *java.Result, trials int, patience time.Duration) (*Table, error) {
 	table, hangs, began := &Table{Verdict: spec.Pass}, 0, time.Now()
 	for t, err := range r.Trials(ctx, model.Program) {
@@ -57,6 +58,10 @@ func (r *Runner) Judge(ctx context.Context, model *java.Result, trials int, pati
 		table.Warnings = append(table.Warnings, spec.Warning{Kind: "model-fails", Text: fmt.Sprintf(
 			"No trial failed, but the program can break %s. \"threadlife explore\" shows how.", model.Failures[0].Invariant)})
 	}
+	if !model.Machine.Outputs {
+		table.Warnings = append(table.Warnings, spec.Warning{Kind: "outputs-not-compared",
+			Text: "The program prints a text that only a real JVM knows, so what it printed was not held to the model. \"threadlife explore --outputs\" shows where."})
+	}
 	return table, nil
 }
 
@@ -79,7 +84,7 @@ func (r *Row) judge(model *java.Result) spec.Verdict {
 		r.Breaks = spec.Progress
 	}
 	switch {
-	case (!r.Ended || slices.Contains(model.Outcomes, r.Outcome)) && (r.Breaks == "" || model.Failure(r.Breaks) != nil):
+	case (!r.Ended || !model.Machine.Outputs || slices.Contains(model.Outcomes, r.Outcome)) && (r.Breaks == "" || model.Failure(r.Breaks) != nil):
 		r.Allowed = spec.Pass
 	case model.Stopped != "":
 		r.Allowed = spec.Incomplete

@@ -85,10 +85,9 @@ func newPlan(s *java.Schedule, run *story.Run, late bool) *plan {
 	return p
 }
 
-func (p *plan) add(i int, e machine.Event, key string, early bool) *mark {
+func (p *plan) add(i int, e machine.Event, key string, early bool) {
 	m := &mark{thread: e.Thread.Number, key: key, at: i, pace: same, early: early}
 	p.marks, p.last[m.thread] = append(p.marks, m), m
-	return m
 }
 
 func (p *plan) event(i int, e machine.Event) {

@@ -13,8 +13,9 @@ const (
 	// maxRounds ends a move that loops without a step, so that the search sees whether the loop is endless.
 	maxRounds = 4096
 	maxFrames = 200
-	// MaxArray bounds the length of an array and of a string.
-	MaxArray = 1 << 16
+	// maxCalls ends a move whose calls fan out with no loop, at which it could stop.
+	maxCalls            = 10_000_000
+	maxArray, maxString = 1 << 16, 1 << 14
 )
 
 // interpret runs a thread's Java code. It reports whether that has ended, or else has stopped before a step.
@@ -79,7 +80,8 @@ func (r *run) execute(t *thread) bool {
 			return r.call(t, in.Method, reg[in.B:][:in.C])
 		case code.Return:
 			return r.leave(t, in, reg)
-		default:
+		case code.Catch: // throw goes past it
+		case code.Get, code.Put, code.Load, code.Store, code.Length, code.Dispatch, code.Enter, code.Exit, code.Throw:
 			if in.B != code.None && reg[in.B].ref == 0 {
 				return r.raise(t, "Model.nullPointer")
 			}
@@ -141,8 +143,8 @@ func (r *run) origin(t *thread) origin {
 }
 
 func (r *run) newArray(t *thread, class *code.Class, size int64) value {
-	if size > MaxArray {
-		r.outgrow(fmt.Sprintf("an array has more than %d elements, which is the most that can be searched", MaxArray), "")
+	if size > maxArray {
+		r.outgrow(fmt.Sprintf("an array has more than %d elements, which is the most that can be searched", maxArray), "")
 		return value{}
 	}
 	return r.allocate(class, int(size), r.origin(t))
@@ -201,6 +203,9 @@ func (r *run) call(t *thread, m *code.Method, args []value) bool {
 func (r *run) push(t *thread, m *code.Method, args []value) bool {
 	if len(t.frames) == maxFrames {
 		r.refuse("recursion is outside the subset, and the calls here nest without end; write a loop")
+	}
+	if r.called++; r.called == maxCalls {
+		r.outgrow("a thread makes ten million calls between two steps, which is the most that can be searched", "")
 	}
 	base := len(t.registers)
 	t.registers = append(append(t.registers, args...), make([]value, m.Registers-len(args))...)

@@ -212,8 +212,8 @@ func spell(text syntax.Text) string {
 }
 
 func (r *run) newString(text syntax.Text) value {
-	if text.Len() > MaxArray {
-		r.outgrow(fmt.Sprintf("a string has more than %d chars, which is the most that can be searched", MaxArray), "")
+	if text.Len() > maxString {
+		r.outgrow(fmt.Sprintf("a string has more than %d chars, which is the most that can be searched", maxString), "")
 	}
 	s := r.allocate(r.program.String, 1, r.origin(r.me()))
 	r.object(s.ref).fields[0].n = r.textID(text)

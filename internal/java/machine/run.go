@@ -44,17 +44,17 @@ type run struct {
 	*Machine
 	Move
 	status
-	base               snapshot
-	baseThreads, alive []vm.Word
-	movers             []ref
-	heap, young, spare []*object
-	edited             []ref
-	dirty              bool
-	turn               *vm.Turn
-	options            []vm.Option
-	causes             []vm.Cause
-	widths             []uint8
-	depth, rounds      int
+	base                  snapshot
+	baseThreads, alive    []vm.Word
+	movers                []ref
+	heap, young, spare    []*object
+	edited                []ref
+	dirty                 bool
+	turn                  *vm.Turn
+	options               []vm.Option
+	causes                []vm.Cause
+	widths                []uint8
+	depth, rounds, called int
 	// made counts the attempts, and steps those of the protocol.
 	made, steps int
 
@@ -79,7 +79,7 @@ type run struct {
 func (r *run) attempt(mover ref) bool {
 	r.rewind()
 	r.Move = Move{Thread: r.slots[mover].thread, Choices: r.Choices, Next: r.Next}
-	r.mover, r.depth, r.rounds = mover, 0, 0
+	r.mover, r.depth, r.rounds, r.called = mover, 0, 0, 0
 	r.moved, r.stalled, r.over, r.quiet, r.turn.Halted = false, false, false, false, false
 	r.made++
 	r.advance(mover)

@@ -49,8 +49,8 @@ type snapshot struct {
 }
 
 func (r *run) load(s State) {
-	b := append(r.Next[:0], s...)
-	r.Next = b
+	r.Next = append(r.Next[:0], s...)
+	b := r.Next
 	r.base.status = status{spent: Causes(b[0]), halted: b[1] != 0, mainFailed: b[2] != 0, code: b[3]}
 	b = b[4:]
 	next := func() uint64 {

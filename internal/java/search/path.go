@@ -62,7 +62,7 @@ func (s *searcher) probe() {
 	random := rand.New(rand.NewPCG(1, 1))
 	state, threads := s.machine.Start(), everyThread
 	var turns []Turn
-	for range probeMoves {
+	for i := 0; i < probeMoves && s.ctx.Err() == nil; i++ {
 		var chosen machine.Move
 		moves := 0
 		s.machine.Review(state, threads, machine.Ordinary, func(m *machine.Move) {

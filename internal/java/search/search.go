@@ -96,8 +96,8 @@ type putOff struct {
 
 const (
 	everyThread = ^machine.Threads(0)
-	// checkEvery is how many states are expanded between two looks at the budgets.
-	checkEvery = 256
+	// progressEvery is how many states are expanded between two reports.
+	progressEvery = 1024
 )
 
 // Explore searches a machine until it has seen every state or found a failure, or until a budget runs out.
@@ -106,7 +106,7 @@ func Explore(ctx context.Context, m *machine.Machine, options Options) *Result {
 	judged := 0
 	for excuse := vm.Plain; excuse <= vm.Fault && !s.isOver(); excuse++ {
 		s.exhaust(excuse)
-		if len(s.edges) > judged && s.ctx.Err() == nil && (s.Failures == nil || s.Exhaustive && s.Race == "") {
+		if len(s.edges) > judged && s.Stopped != "time" && s.Stopped != "memory" && (s.Failures == nil || s.Exhaustive && s.Race == "") {
 			judged = len(s.edges)
 			s.findLivelock()
 		}
@@ -124,8 +124,12 @@ func (s *searcher) isOver() bool {
 // exhaust expands all that can be reached with excuses up to one.
 func (s *searcher) exhaust(limit vm.Cause) {
 	for work := 0; !s.isOver(); work++ {
-		if work%checkEvery == 0 {
-			s.checkBudgets()
+		if s.ctx.Err() != nil {
+			s.Stopped = budget.Spent(s.ctx)
+			return
+		}
+		if s.Progress != nil && work%progressEvery == 0 {
+			s.Progress(int64(len(s.nodes)))
 		}
 		if int(s.expanded) < len(s.nodes) {
 			s.expanded++
@@ -139,14 +143,6 @@ func (s *searcher) exhaust(limit vm.Cause) {
 		p := s.put[cause][0]
 		s.put[cause] = s.put[cause][1:]
 		s.follow(p, machine.Only(vm.Cause(cause)))
-	}
-}
-
-func (s *searcher) checkBudgets() {
-	if s.ctx.Err() != nil {
-		s.Stopped = budget.Spent(s.ctx)
-	} else if s.Progress != nil {
-		s.Progress(int64(len(s.nodes)))
 	}
 }
 

@@ -18,14 +18,17 @@ type SearchJSON struct {
 	Reason      string          `json:"reason,omitempty"`
 	States      int64           `json:"states"`
 	Transitions int64           `json:"transitions"`
-	Violations  []violationJSON `json:"violations"`
-	Warnings    []spec.Warning  `json:"warnings"`
+	// Claims is always empty, and is there for those who read a scenario's searches too.
+	Claims     [0]string       `json:"claims"`
+	Violations []violationJSON `json:"violations"`
+	Warnings   []spec.Warning  `json:"warnings"`
 	// Outcomes is left out unless it was asked for.
 	Outcomes []machine.Outcome `json:"outcomes,omitzero"`
 }
 
 type violationJSON struct {
 	Invariant spec.InvariantName `json:"invariant"`
+	Expected  bool               `json:"expected"`
 	Finding   string             `json:"finding"`
 	Stack     []string           `json:"stack,omitempty"`
 	Needs     []string           `json:"needs,omitempty"`

@@ -34,7 +34,7 @@ func Trials(w io.Writer, runtime string, model *java.Result, t *harness.Table) {
 	fmt.Fprintln(w)
 	if model.Stopped != "" {
 		report.Paragraph(w, "", fmt.Sprintf("The model's list of outputs on %s is incomplete: %s.", Runtime(model), Incomplete(model)))
-	} else {
+	} else if model.Machine.Outputs {
 		fmt.Fprintf(w, "On %s, the model allows %s to end.\n", Runtime(model), english.Plural(len(model.Outcomes), "way", ""))
 	}
 }
@@ -43,11 +43,10 @@ func Trials(w io.Writer, runtime string, model *java.Result, t *harness.Table) {
 func Happened(p *java.Program, t harness.Trial) string {
 	const shown = 200
 	var parts []string
-	switch t.Breaks {
-	case machine.Assertion:
-		parts = append(parts, fmt.Sprintf("the assert at %s:%s failed", p.Base(), t.Detail))
-	case machine.UncaughtException:
-		parts = append(parts, t.Detail+" was not caught")
+	if failed := map[spec.InvariantName]string{
+		machine.Assertion: fmt.Sprintf("the assert at %s:%s failed", p.Base(), t.Detail), machine.UncaughtException: t.Detail + " was not caught",
+	}[t.Breaks]; failed != "" {
+		parts = append(parts, failed)
 	}
 	if !t.Ended && (t.Breaks == "" || t.Breaks == spec.Progress) {
 		return "it did not end: " + t.Detail

@@ -237,7 +237,7 @@ func (b *table) result(e machine.Event) {
 	}
 	others := slices.ContainsFunc(b.rows[row:], func(r lanes.Row) bool { return r.Thread != b.rows[row].Thread })
 	if others && b.rows[row].Notes == nil {
-		b.rows[row].Notes = []string{"begins"}
+		b.rows[row].Notes = []string{map[bool]string{true: "waits", false: "begins"}[slices.Contains([]string{"wait", "await", "join"}, e.Text)]}
 	}
 	// An object that has just been made says nothing yet.
 	if thing := e.Value.Thing; e.Value.Text != "" || thing != nil && (thing.Plain || b.met[thing]) {

@@ -69,7 +69,7 @@ func Tell(run *Run, steps bool) *Story {
 	t.Story.Threads = append(slices.Clone(t.Names[1:]), t.Names[0])
 	t.Rows = t.rows(end, steps)
 	switch {
-	case run.Invariant == spec.Progress:
+	case end == len(run.Events):
 		t.hang()
 	case run.Invariant == machine.DataRace:
 		t.race(end)

@@ -114,11 +114,15 @@ func (c *checker) findOwner(call *invocation) {
 }
 
 func (c *checker) methodsOf(t *Type, name string) (found []*Method) {
-	switch {
-	case t.Kind == Object:
-		return slices.DeleteFunc(t.Class.methodsNamed(name), func(m *Method) bool { return hidden(m.Class, m.Modifiers) && !c.trusted() })
-	case t.Kind == Array:
-		return c.methodsOf(c.object.Type, name)
+	if t.Kind == Array {
+		t = c.object.Type
+	}
+	if t.Kind == Object {
+		for _, m := range t.Class.methodsNamed(name) {
+			if !hidden(m.Class, m.Modifiers) || c.trusted() {
+				found = append(found, m)
+			}
+		}
 	}
 	for _, bound := range t.bounds {
 		if found == nil {

@@ -56,7 +56,8 @@ func (c *checker) value(x syntax.Expr, target *Type) *Node {
 func (c *checker) literal(x *syntax.Literal) *Node {
 	if x.Kind == syntax.TextLiteral {
 		return c.text(x.Text)
-	} else if x.Kind == syntax.FloatLiteral {
+	}
+	if x.Kind == syntax.FloatLiteral {
 		return c.fail(x.Pos, "%s", outside("a floating-point number", "double"))
 	}
 	return constant(map[syntax.LiteralKind]*Type{
@@ -165,6 +166,9 @@ func (c *checker) newArray(x *syntax.NewArray, t *Type) *Node {
 }
 
 func (c *checker) arrayWith(at syntax.Pos, t *Type, elements []*Node) *Node {
+	if t.Kind == Bad {
+		return broken(elements...)
+	}
 	keep, array := c.keep(&Node{Op: NewArray, At: at, Type: t, Args: []*Node{constant(integer, int64(len(elements)))}})
 	code := []*Node{keep}
 	for i, element := range elements {

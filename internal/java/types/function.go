@@ -120,10 +120,10 @@ func (c *checker) functionBody(around *checker, x syntax.Expr) (first *Node) {
 
 // giving returns a value, or drops it if the function gives none.
 func (c *checker) giving(at syntax.Pos, value *Node) *Node {
-	switch {
-	case c.result == void:
+	switch c.result {
+	case void:
 		return seq(value, statement(Return, at))
-	case c.result == nil:
+	case nil:
 		c.returns = append(c.returns, value)
 	}
 	return statement(Return, at, c.convert(at, value, c.method.Result))
@@ -136,6 +136,8 @@ func (c *checker) reference(around *checker, x *syntax.Reference, params []*Node
 	switch first = seq(); {
 	case c.method.Result.Kind == Bad:
 		return brokenWith(receiver), broken()
+	case receiver != nil && x.Name == syntax.Constructor:
+		return first, c.fail(x.Pos, "::new needs a class before it, not a value")
 	case receiver != nil:
 		keep, again := around.keep(around.convert(x.Pos, receiver, receiver.Type))
 		first, call.receiver = seq(keep, around.callStatic(x.Pos, "Objects", "requireNonNull", again)), c.read(x.Pos, again.Local)

@@ -75,7 +75,8 @@ func (op Operator) Apply(result Kind, a, b int64) (n int64) {
 	}
 	if result == Int {
 		return int64(int32(n))
-	} else if result == Char {
+	}
+	if result == Char {
 		return int64(uint16(n))
 	}
 	return n

@@ -43,7 +43,7 @@ func (p *Program) bind(variables []*Type, params []syntax.TypeParam, s *scope) {
 				bounds = append(bounds, bound)
 			}
 		}
-		v.bounds = append(bounds, p.object.Type)
+		v.bounds = slices.Concat(bounds, []*Type{p.object.Type})
 	}
 }
 

@@ -138,7 +138,8 @@ func (c *checker) forEach(s *syntax.ForEach, labels []string) *Node {
 func (c *checker) jump(s *syntax.Jump) *Node {
 	if s.Kind == syntax.Return {
 		return c.leave(s)
-	} else if s.Kind == syntax.Throw {
+	}
+	if s.Kind == syntax.Throw {
 		thrown := c.value(s.X, nil)
 		if thrown.Op != Load || !thrown.Local.caught { // a rethrow throws only what its try can
 			c.throws(s.Pos, thrown.Type)

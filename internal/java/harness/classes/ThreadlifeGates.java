@@ -47,15 +47,15 @@ public final class ThreadlifeGates {
 
     public static void wait_(Object monitor, long millis) throws InterruptedException {
         if (millis < 0) monitor.wait(millis);
-        WaitSet.of(monitor).await();
+        WaitSet.of(monitor).await(true);
     }
 
     public static void notify_(Object monitor) { WaitSet.of(monitor).wake(false); }
     public static void notifyAll_(Object monitor) { WaitSet.of(monitor).wake(true); }
 
-    public static void await_(Condition condition) throws InterruptedException { WaitSet.of(condition).await(); }
-    public static boolean await_(Condition condition, long time, TimeUnit unit) throws InterruptedException { return WaitSet.of(condition).await(); }
-    public static long awaitNanos_(Condition condition, long nanos) throws InterruptedException { return WaitSet.of(condition).await() ? nanos : 0; }
+    public static void await_(Condition condition) throws InterruptedException { WaitSet.of(condition).await(true); }
+    public static boolean await_(Condition condition, long time, TimeUnit unit) throws InterruptedException { return WaitSet.of(condition).await(time > 0); }
+    public static long awaitNanos_(Condition condition, long nanos) throws InterruptedException { return WaitSet.of(condition).await(nanos > 0) ? nanos : 0; }
     public static void signal_(Condition condition) { WaitSet.of(condition).wake(false); }
     public static void signalAll_(Condition condition) { WaitSet.of(condition).wake(true); }
 }

@@ -30,9 +30,9 @@ final class WaitSet {
     }
 
     /** Says whether the wait has ended before its time. */
-    boolean await() throws InterruptedException {
+    boolean await(boolean hasTime) throws InterruptedException {
         Role me = Role.current();
-        Director.Pace pace = me.pace();
+        Director.Pace pace = hasTime ? me.pace() : Director.Pace.EXPIRES;
         InterruptedException interrupt = null;
         me.waitsOn = target;
         waiters.add(me);

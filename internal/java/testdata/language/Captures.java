@@ -28,6 +28,9 @@ public class Captures {
         abstract String describe();
     }
 
+    // The model of Thread has members with these names too, which must stay hidden.
+    void failed() { System.out.print(""); }
+
     void run(int param) {
         int local = param * 2;
         class Local {
@@ -48,7 +51,7 @@ public class Captures {
             }
         };
         System.out.println(b.describe());
-        new Thread() { public void run() { System.out.println(name); } }.run();
+        new Thread() { public void run() { System.out.println(name); failed(); } }.run();
         var counter = new Object() { int n; int next() { return ++n; } };
         counter.next();
         System.out.println(counter.next() + counter.n);

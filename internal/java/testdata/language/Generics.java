@@ -60,6 +60,9 @@ public class Generics {
         out.println(list.equals(List.of(1, 1)) + " " + list.hashCode());
         try { List.of(1).add(2); } catch (UnsupportedOperationException e) { out.println("fixed"); }
 
+        BlockingQueue<Integer> blocking = new LinkedBlockingQueue<>(List.of(1, 2, 3));
+        blocking.removeAll(List.of(2));
+        for (int n : blocking) out.print(n);
         AtomicReference<List<String>> ref = new AtomicReference<>(new ArrayList<>());
         ref.get().add("r");
         out.println(ref.updateAndGet(l -> List.of(l.get(0) + "!")).get(0).length() + new AtomicLong(2).accumulateAndGet(3, Math::max) + SECONDS.toMillis(2));

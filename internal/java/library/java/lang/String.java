@@ -79,6 +79,14 @@ public final class String implements CharSequence, Comparable<String> {
         return substring(from, to);
     }
 
+    public String replace(CharSequence target, CharSequence replacement) {
+        String old = target.toString(), all = old.isEmpty() ? replacement.toString() : "";
+        for (int i = 0; i < length(); i += has(old, i) ? Math.max(1, old.length()) : 1) {
+            all += old.isEmpty() ? charAt(i) + replacement.toString() : has(old, i) ? replacement : charAt(i);
+        }
+        return all;
+    }
+
     public String repeat(int times) {
         if (times < 0) throw new IllegalArgumentException(Model.unknown());
         String all = "";

@@ -15,6 +15,7 @@ public final class StringBuilder implements CharSequence {
     public StringBuilder append(long value) { return append("" + value); }
     public StringBuilder append(char[] chars) { return append(new String(chars)); }
     public StringBuilder insert(int index, String more) { text = text.substring(0, index) + more + text.substring(index); return this; }
+    public StringBuilder deleteCharAt(int index) { text = text.substring(0, index) + text.substring(index + 1); return this; }
 
     public int length() { return text.length(); }
     public boolean isEmpty() { return text.isEmpty(); }

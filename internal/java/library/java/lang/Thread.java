@@ -98,6 +98,8 @@ public class Thread implements Runnable {
             UncaughtExceptionHandler chosen = handler != null ? handler : defaultHandler;
             if (chosen != null) chosen.uncaughtException(this, failure);
             else if (!failure.asserted) Model.uncaught(failure);
+        } finally {
+            if (Model.release() < 19) task = null; // so a later run() does nothing
         }
     }
 

@@ -26,6 +26,8 @@ public interface Collection<E> extends Iterable<E> {
         return true;
     }
 
+    default boolean removeAll(Collection<?> items) { return removeIf(items::contains); }
+
     default boolean removeIf(Predicate<E> test) {
         int before = size();
         for (Iterator<E> each = iterator(); each.hasNext();) if (test.test(each.next())) each.remove();
@@ -40,6 +42,8 @@ public interface List<E> extends Collection<E> {
     E remove(int index);
     int indexOf(Object item);
     int lastIndexOf(Object item);
+    void addFirst(E item);
+    void addLast(E item);
     E getFirst();
     E getLast();
     E removeFirst();

@@ -100,8 +100,33 @@ abstract class BoundedQueue<E> implements BlockingQueue<E> {
         return drained.size();
     }
 
+    /** The JDK promises little of an iterator once its queue has changed, so that is refused. */
     public Iterator<E> iterator() {
-        Model.refuse("a blocking queue's iterator is outside the subset; go through toArray(), or use drainTo");
-        return null;
+        Model.step();
+        return new Iterator<E>() {
+            private Object seen = items.version();
+            private int next;
+            private boolean removable;
+
+            public boolean hasNext() {
+                Model.step();
+                if (items.version() != seen) Model.refuse("a blocking queue that changes under its iterator is outside the subset; use toArray or drainTo");
+                return next < items.size();
+            }
+
+            public E next() {
+                if (!hasNext()) throw new NoSuchElementException();
+                removable = true;
+                return items.get(next++);
+            }
+
+            public void remove() {
+                if (!removable) throw new IllegalStateException();
+                hasNext();
+                items.take(--next);
+                seen = items.version();
+                removable = false;
+            }
+        };
     }
 }

@@ -10,6 +10,9 @@ final class Items<E> {
     Object[] toArray() { return copy(size(), -1); }
     void clear() { items = null; }
 
+    /** Is another object after each change. */
+    Object version() { return items; }
+
     int indexOf(E item) {
         for (int i = 0; i < size(); i++) if (items[i] == item) return i;
         return -1;
