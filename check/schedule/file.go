@@ -7,16 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/threadlife/internal/lex"
+	"example.com/threadlife/internal/envelope"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
-	"example.com/threadlife/statemachine/vms"
-)
-
-const (
-	format  = "threadlife-schedule"
-	version = "1"
-	maxKiB  = 16 << 10
 )
 
 // Write writes the schedule in the form that docs/formats.md defines.
@@ -27,7 +20,7 @@ func (s *Schedule) Write(w io.Writer) error {
 			fmt.Fprintln(&b, key, strings.Join(strings.Fields(value), " "))
 		}
 	}
-	line(format, version)
+	fmt.Fprintln(&b, envelope.FirstLine)
 	line("scenario", s.Scenario.Name)
 	line("vm", string(s.VM))
 	for _, m := range s.Mutations {
@@ -52,7 +45,7 @@ func (s *Schedule) Write(w io.Writer) error {
 	line("refutes", s.Refutes)
 	line("witness", s.Witness)
 	b.WriteString("\n")
-	quote(&b, "| ", s.Scenario.Source)
+	envelope.Quote(&b, envelope.SourceMark, s.Scenario.Source)
 	for _, turn := range s.Steps {
 		line("step", turn.String())
 	}
@@ -62,110 +55,60 @@ func (s *Schedule) Write(w io.Writer) error {
 	if s.Protocol != nil {
 		text, _ := s.Protocol.Text("") // only an operation's name can be wrong
 		b.WriteString("\n")
-		quote(&b, "> ", text)
+		envelope.Quote(&b, envelope.ProtocolMark, text)
 	}
-	b.WriteString("end\n")
+	fmt.Fprintln(&b, envelope.LastLine)
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-func quote(b *strings.Builder, mark, text string) {
-	for line := range strings.Lines(text) {
-		fmt.Fprintln(b, strings.TrimRight(mark+line, " \n"))
-	}
-	b.WriteString("\n")
 }
 
 // reader is a schedule being read.
 type reader struct {
 	Schedule
-	name             string
-	source, protocol strings.Builder
-	// unknownVM is an error unless the file has that protocol's text.
-	unknownVM    error
-	begun, ended bool
-	others       []spec.VM
-	symbols      []spec.Value
+	name    string
+	vmLine  int
+	others  []spec.VM
+	symbols []spec.Value
 }
 
 // Read reads a schedule, and fits one from an earlier release to the model. Errors name the file and the line.
 func Read(file string, r io.Reader) (*Schedule, error) {
-	text, err := lex.Read(file, r, "schedule", maxKiB)
+	text, err := envelope.Read(file, r)
 	if err != nil {
 		return nil, err
 	}
 	var s reader
-	for i, line := range strings.Split(text, "\n") {
-		if err := s.line(strings.TrimSpace(line)); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", file, i+1, err)
-		}
-		if s.VM == "" || s.unknownVM != nil {
-			continue
-		}
-		if _, err := spec.ParseVM(string(s.VM)); err != nil {
-			s.unknownVM = fmt.Errorf("%s:%d: %w", file, i+1, err)
-		}
-	}
+	quoted, err := envelope.Open(file, text, s.entry)
+	_, unknown := spec.ParseVM(string(s.VM))
 	switch {
-	case s.unknownVM != nil && s.protocol.Len() == 0:
-		return nil, fmt.Errorf("%w; the file lacks that protocol's text, or is cut short", s.unknownVM)
-	case !s.ended:
-		return nil, fmt.Errorf("%s: the file is cut short: a schedule's last line is \"end\"", file)
+	case s.VM != "" && unknown != nil && quoted.Protocol == "" && (err == nil || errors.Is(err, envelope.ErrCutShort)):
+		return nil, fmt.Errorf("%s:%d: %w; the file lacks that protocol's text, or is cut short", file, s.vmLine, unknown)
+	case err != nil:
+		return nil, err
 	case s.VM == "" || s.Breaks == "" && s.Refutes == "" && s.Witness == "":
 		return nil, fmt.Errorf("%s: a schedule needs a vm line, and one of breaks, refutes and witness", file)
 	}
 	var words spec.Vocabulary
-	if s.protocol.Len() > 0 {
-		if err := s.readProtocol(); err != nil {
-			return nil, fmt.Errorf("%s: in its protocol: %w", file, err)
+	if quoted.Protocol != "" {
+		if s.Protocol, err = quoted.ParseProtocol(s.VM); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		words = sm.Vocabulary(s.Protocol)
 	}
 	words.VMs, words.Symbols = append(words.VMs, s.others...), append(words.Symbols, s.symbols...)
-	if s.Scenario, err = words.ParseScenario(s.name+".threads", strings.NewReader(s.source.String())); err != nil {
+	if s.Scenario, err = words.ParseScenario(s.name+".threads", strings.NewReader(quoted.Source)); err != nil {
 		return nil, fmt.Errorf("%s: in its scenario: %w", file, err)
 	}
 	s.migrate()
 	return &s.Schedule, nil
 }
 
-func (s *reader) readProtocol() (err error) {
-	builtIn := func(vm spec.VM) (*sm.Protocol, error) { return vms.Protocol(vm) }
-	s.Protocol, err = sm.Parse(string(s.VM)+".protocol", strings.NewReader(s.protocol.String()), builtIn)
-	if err == nil && s.Protocol.Name() != s.VM {
-		return fmt.Errorf("it is named %s, and the vm line says %s", s.Protocol.Name(), s.VM)
-	}
-	return err
-}
-
-func (s *reader) line(line string) (err error) {
-	key, value, _ := strings.Cut(line, " ")
-	switch {
-	case line == "" || line[0] == '#':
-	case !s.begun && key != format:
-		return fmt.Errorf("a schedule begins with %q; \"threadlife explore --save\" writes one", format+" "+version)
-	case !s.begun && value != version:
-		return fmt.Errorf("the schedule has version %.20q, and this threadlife reads version %s", value, version)
-	case !s.begun:
-		s.begun = true
-	case s.ended:
-		return errors.New(`nothing may follow "end"`)
-	case key == "|":
-		s.source.WriteString(value + "\n")
-	case key == ">":
-		s.protocol.WriteString(value + "\n")
-	default:
-		return s.entry(key, strings.TrimSpace(value))
-	}
-	return nil
-}
-
-func (s *reader) entry(key, value string) (err error) {
+func (s *reader) entry(line int, key, value string) (err error) {
 	switch key {
 	case "scenario":
 		s.name = value
 	case "vm":
-		s.VM = spec.VM(value)
+		s.VM, s.vmLine = spec.VM(value), line
 	case "other-vm":
 		s.others = append(s.others, spec.VM(value))
 	case "symbol":
@@ -182,8 +125,6 @@ func (s *reader) entry(key, value string) (err error) {
 		s.Steps, err = appendTurn(s.Steps, value)
 	case "cycle":
 		s.Cycle, err = appendTurn(s.Cycle, value)
-	case "end":
-		s.ended = true
 	default:
 		err = fmt.Errorf("%.40q begins no line of a schedule; docs/formats.md lists them", key)
 	}

@@ -14,8 +14,8 @@ import (
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/envelope"
 	"example.com/threadlife/internal/java"
-	"example.com/threadlife/internal/lex"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -58,12 +58,9 @@ walked in the model, since no real runtime exists for it. So is that of a Java f
 	return c
 }
 
-// maxScheduleKiB is the limit for both kinds of schedule.
-const maxScheduleKiB = 16 << 10
-
 func (r *replayer) replay(c *cobra.Command, file string) error {
 	text, err := readFile(file, func(file string, from io.Reader) (*string, error) {
-		text, err := lex.Read(file, from, "schedule", maxScheduleKiB)
+		text, err := envelope.Read(file, from)
 		return &text, err
 	})
 	if err != nil {

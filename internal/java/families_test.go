@@ -118,6 +118,11 @@ var families = []family{
 		},
 	},
 	{
+		name: "VirtualThread", last: "x.isDaemon()", release: 21,
+		fields: "volatile int n; static Thread x = Thread.ofVirtual().unstarted(() -> { try { Thread.sleep(1); n++; } catch (InterruptedException e) { n--; } })",
+		calls:  []string{do("x.start()"), do("x.start()"), "x.isAlive()", do("x.join(2)"), do("x.interrupt()"), "n"},
+	},
+	{
 		name: "LockSupport", fields: "Thread x = Thread.currentThread(); static volatile int n", last: "n",
 		calls: []string{
 			do("LockSupport.unpark(x)"), "{ LockSupport.parkNanos(200_000); return n++; }", "{ Thread.currentThread().interrupt(); LockSupport.park(); return Thread.interrupted(); }",
@@ -148,5 +153,6 @@ var defects = map[string][3]string{
 	"FutureTask":          {"FutureTask.java", "if (state != PENDING) return false;", ""},
 	"Monitor":             {"Object.java", "VM.check(VM.notify_(this))", "VM.notify_(this)"},
 	"Thread":              {"Thread.java", "VM.check(VM.start(this))", "VM.start(this)"},
+	"VirtualThread":       {"Thread.java", "return VM.check(VM.isDaemon(this))", "return false"},
 	"LockSupport":         {"LockSupport.java", "VM.park(nanos);", "VM.park(nanos); VM.interrupted();"},
 }

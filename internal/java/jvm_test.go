@@ -12,6 +12,7 @@ import (
 	"example.com/threadlife/internal/java/harness"
 	"example.com/threadlife/internal/java/library"
 	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/java/syntax"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 )
@@ -60,6 +61,15 @@ func boundedOutputs() java.Options {
 	return options
 }
 
+func withDefect(defect [3]string) []*syntax.File {
+	return library.Edited(func(file, source string) string {
+		if file == defect[0] {
+			return strings.ReplaceAll(source, defect[1], defect[2])
+		}
+		return source
+	})
+}
+
 func TestDrawnProgramsPrintWhatJavaPrints(t *testing.T) {
 	t.Parallel()
 	var programs []*java.Program
@@ -75,6 +85,10 @@ func TestDrawnProgramsPrintWhatJavaPrints(t *testing.T) {
 			}
 		}
 		t.Logf("%d programs", len(programs))
+		faulty := must(java.Compile(programs[0].File, programs[0].Source, withDefect([3]string{"String.java", `"true" : "false"`, `"false" : "true"`})))
+		if must(r.Judge(t.Context(), explore(t, faulty, j.VM(), withOutputs), 1, 0)).Verdict != spec.Fail {
+			t.Error("a seeded defect goes unnoticed")
+		}
 	})
 }
 
@@ -127,13 +141,7 @@ func TestEachClassHasASeededDefectThatAJVMShows(t *testing.T) {
 		}
 		r := runner(t, j, programs...)
 		for i, f := range families {
-			defect := defects[f.name]
-			faulty := library.Edited(func(file, source string) string {
-				if file == defect[0] {
-					return strings.ReplaceAll(source, defect[1], defect[2])
-				}
-				return source
-			})
+			faulty := withDefect(defects[f.name])
 			if !slices.ContainsFunc(programs[i*each:][:each], func(p *java.Program) bool {
 				sound, unsound := explore(t, p, j.VM(), boundedOutputs()), explore(t, must(java.Compile(p.File, p.Source, faulty)), j.VM(), boundedOutputs())
 				if slices.ContainsFunc(sound.Outcomes, func(o machine.Outcome) bool { return slices.Contains(unsound.Outcomes, o) }) || sound.Stopped != "" {

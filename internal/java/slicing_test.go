@@ -61,6 +61,18 @@ func TestSlicingChangesNoAnswer(t *testing.T) {
 	}
 }
 
+// The defect is a query that the slicing does not know of.
+func TestAWrongSliceIsNoticed(t *testing.T) {
+	t.Parallel()
+	faulty := withDefect([3]string{"Thread.java", "return Model.unknown() + name + Model.unknown();", "return VM.getState(this);"})
+	p := must(java.Compile("Main.java", inMain("Thread t = new Thread(); t.start(); System.out.print(t);"), faulty))
+	full := withOutputs
+	full.Machine.Unsliced = true
+	if sliced := answer(explore(t, p, java.DefaultVM, withOutputs)); sliced == answer(explore(t, p, java.DefaultVM, full)) {
+		t.Errorf("both have %s", sliced)
+	}
+}
+
 const twinFrame = `class Twin {
     interface Action { void run() throws Exception; }
     static String r0, r1, r2, r3, r4 = "none";
