@@ -62,7 +62,6 @@ func (p *parser) elementType() *Type {
 		return t
 	}
 	for t.Name = p.name(); ; t.Name += "." + p.name() {
-		t.Args = nil
 		if t.Diamond = p.sees("<") && p.peek(1).text == ">"; t.Diamond {
 			p.next += 2
 		} else {
@@ -71,7 +70,10 @@ func (p *parser) elementType() *Type {
 		if !p.sees(".") || p.token(p.pastAnnotations(p.next+1)).kind != identifier {
 			return t
 		}
-		p.next = p.pastAnnotations(p.next + 1)
+		if p.next = p.pastAnnotations(p.next + 1); t.Args != nil {
+			p.deepen()
+			t = &Type{Pos: t.Pos, Name: t.Name, Outer: t}
+		}
 	}
 }
 

@@ -101,6 +101,8 @@ type Type struct {
 	Args    []*Type
 	Diamond bool
 	Elem    *Type
+	// Outer is the Outer<A> of Outer<A>.Inner.
+	Outer *Type
 }
 
 // Variable declares a field, a parameter or a local. A lambda's parameter may have no type.

@@ -25,6 +25,8 @@ type invocation struct {
 type argument struct {
 	value    *Node
 	function syntax.Expr
+	// again is an argument to check once more against its parameter. Until then, value has only its erased type.
+	again syntax.Expr
 }
 
 func isFunction(x syntax.Expr) bool {
@@ -42,10 +44,24 @@ func (c *checker) arguments(list []syntax.Expr) (args []argument) {
 		if isFunction(x) {
 			args = append(args, argument{function: x})
 		} else {
-			args = append(args, argument{value: c.value(x, nil)})
+			args = append(args, c.argument(x))
 		}
 	}
 	return args
+}
+
+// argument puts off a new Box<>(lambda) whose lambda makes no sense until the parameter has given the type arguments.
+func (c *checker) argument(x syntax.Expr) argument {
+	if c.targeted[x] == nil {
+		problems := len(c.problems)
+		value := c.value(x, nil)
+		made, isNew := x.(*syntax.New)
+		if !isNew || !made.Type.Diamond || len(c.problems) == problems || value.Type.Kind != Object {
+			return argument{value: value}
+		}
+		c.problems, c.targeted[x] = c.problems[:problems], &Type{Kind: Object, Class: value.Type.Class}
+	}
+	return argument{value: constant(c.targeted[x], 0), again: x}
 }
 
 func given(values []*Node) (args []argument) {
@@ -61,6 +77,8 @@ func (c *checker) abandon(receiver *Node, args []argument) *Node {
 	for _, arg := range args {
 		if arg.value == nil {
 			arg.value = c.value(arg.function, bad)
+		} else if arg.again != nil {
+			arg.value = c.value(arg.again, nil)
 		}
 		parts = append(parts, arg.value)
 	}

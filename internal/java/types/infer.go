@@ -80,6 +80,8 @@ func (c *checker) pass(call *invocation, m *Method, spread bool) ([]*Node, bindi
 	for i, arg := range call.args {
 		if arg.value == nil {
 			args[i] = c.function(arg.function, formals[i], in)
+		} else if arg.again != nil {
+			args[i] = c.value(arg.again, in.settled().apply(formals[i]))
 		}
 	}
 	if call.target != nil && call.target.Kind != Bad && in.isOpen(result) {

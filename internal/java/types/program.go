@@ -25,6 +25,8 @@ type Program struct {
 	captures []capture
 	// yields remembers whether a lambda or a method reference gives a value.
 	yields map[syntax.Expr]bool
+	// targeted has the arguments that cannot be checked without their parameter's type, with their own erased types.
+	targeted map[syntax.Expr]*Type
 }
 
 type capture struct {
@@ -34,7 +36,7 @@ type capture struct {
 
 // New declares the classes of a file and of the library.
 func New(file *syntax.File, library []*syntax.File) *Program {
-	p := &Program{library: map[string]*Class{}, yields: map[syntax.Expr]bool{}}
+	p := &Program{library: map[string]*Class{}, yields: map[syntax.Expr]bool{}, targeted: map[syntax.Expr]*Type{}}
 	for _, f := range library {
 		for _, decl := range f.Classes {
 			p.library[decl.Name] = p.declare(decl, &scope{file: f, trusted: true}, nil)

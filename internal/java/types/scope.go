@@ -72,6 +72,13 @@ func (p *Program) resolve(spelled *syntax.Type, s *scope) *Type {
 		return t
 	}
 	t = &Type{Kind: Object, Class: t.Class}
+	if spelled.Outer != nil {
+		if outer := p.resolve(spelled.Outer, s); outer.Kind == Object {
+			t.outer = outer
+		}
+	} else if c := t.Class; c.instance != nil && c.Outer.variables != nil {
+		t.outer = c.Outer.Type
+	}
 	for _, arg := range spelled.Args {
 		if t.Args = append(t.Args, p.resolve(arg, s)); boxes[t.Args[len(t.Args)-1]] != "" {
 			return faulty(arg.Pos, "a type argument cannot be %s; write %s", arg.Name, boxes[primitives[arg.Name]])

@@ -31,6 +31,8 @@ type Type struct {
 	Args  []*Type
 	Elem  *Type
 
+	// outer is the type of an inner class's enclosing instance, if that has type arguments.
+	outer  *Type
 	name   string
 	bounds []*Type
 	// problem says why a type in a declaration is Bad. It counts only once the declaration is used.
@@ -146,6 +148,8 @@ func (b bindings) apply(t *Type) *Type {
 		return b[t]
 	case t.Kind == Array:
 		return arrayOf(b.apply(t.Elem))
+	case t.outer != nil:
+		return &Type{Kind: Object, Class: t.Class, Args: b.applyAll(t.Args), outer: b.apply(t.outer)}
 	case t.Args == nil:
 		return t
 	}
@@ -162,6 +166,9 @@ func (b bindings) applyAll(types []*Type) (applied []*Type) {
 // own binds the variables of a class to the type's arguments. A raw type, or a bare ?, gives their bounds.
 func (t *Type) own() bindings {
 	b := bindings{}
+	if t.outer != nil {
+		b = t.outer.own()
+	}
 	for i, v := range t.Class.variables {
 		if b[v] = v.Erased(); i < len(t.Args) && (t.Args[i].Kind == Bad || t.Args[i].Extends(v)) {
 			b[v] = t.Args[i]

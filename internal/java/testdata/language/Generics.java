@@ -20,6 +20,7 @@ public class Generics {
         private final T[] items;
         @SafeVarargs Box(T... items) { this.items = items; }
         <R> Box<R> map(Function<? super T, ? extends R> f) { return new Box<R>(f.apply(items[0])); }
+        Cursor cursor() { return new Cursor(); }
         T first() { return items[0]; }
         class Cursor implements Iterator<T> {
             int i;
@@ -37,6 +38,8 @@ public class Generics {
     static <T extends Number & Comparable<T>> int rank(T a, T b) { return a.compareTo(b) + a.intValue(); }
     static int sum(Collection<? extends Number> all) { int s = 0; for (Number n : all) s += n.intValue(); return s; }
     static <T> List<T> none() { return new ArrayList<>(); }
+    record Cache<K, V>(Function<? super K, ? extends V> load) {}
+    static int lookUp(Cache<String, Integer> cache) { return cache.load().apply("key"); }
     static void nothing() {}
     static int something() { return 5; }
 
@@ -44,6 +47,9 @@ public class Generics {
         out.println(new Box<>("abc").map(String::length).map(n -> n + 1L).first() * 2);
         for (var s : new Box<>("x", "yz")) out.print(s.length());
         out.println(new Named().link(new Named()).next.name + attempt(() -> "t").length() + rank(2, 3) + sum(Arrays.asList(1, 2L)));
+        Box<String>.Cursor cursor = new Box<>("four").cursor();
+        Callable<Void> noResult = () -> null;
+        out.println(cursor.next().length() + new Box<>("a").cursor().next().length() + lookUp(new Cache<>(key -> key.length())) + "" + noResult.call());
         List<String> strings = none();
         List raw = strings;
         raw.add(1);

@@ -9,3 +9,7 @@ public final class Class<T> {
     public String getSimpleName() { return Model.nameOf(this, true); }
     public String toString() { return Model.unknown() + " " + getName(); }
 }
+
+public final class Void {
+    Void() {}
+}
