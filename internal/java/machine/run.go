@@ -44,17 +44,23 @@ type run struct {
 	*Machine
 	Move
 	status
-	base                  snapshot
-	baseThreads, alive    []vm.Word
-	movers                []ref
-	heap, young, spare    []*object
-	edited                []ref
-	dirty                 bool
-	turn                  *vm.Turn
-	options               []vm.Option
-	causes                []vm.Cause
-	widths                []uint8
-	depth, rounds, called int
+	// base is the state that the move begins in, with its threads and those of them that have not ended.
+	base        snapshot
+	baseThreads []vm.Word
+	movers      []ref
+	// heap and alive are its objects and threads as the move has left them so far. edited has the slots
+	// that differ from base, and dirty says that all may.
+	heap, young []*object
+	alive       []vm.Word
+	edited      []ref
+	dirty       bool
+	turn        *vm.Turn
+
+	// widths has the number of ways at each of the Choices, and depth counts those that have been made.
+	widths []uint8
+	depth  int
+	// rounds and called count the loops and the calls of this move.
+	rounds, called int
 	// made counts the attempts, and steps those of the protocol.
 	made, steps int
 
@@ -62,17 +68,25 @@ type run struct {
 	withheld Withheld
 	// self is the thread that runs. That is the mover, or else a thread that it has just started.
 	mover, self ref
-	// moved says that the move has had its one step, so it ends at the next. over says that it cannot go on at all.
+	// moved says that the move has had its one step, so it ends at the next. over says that it cannot go on
+	// at all, and stalled that it does not even count.
 	moved, stalled, over bool
-	// quiet says that the next call into the VM is part of the step in progress.
+	// quiet says that the next call into the VM is part of the step in progress. While booting, all steps are one.
 	quiet, booting bool
 	// testing says that the move is no part of a search, and so counts towards no bound.
 	testing bool
 
+	// walk is nil unless the move's events are wanted.
+	walk *Walk
+
+	// The collector marks the slots that are alive, and notes in moves where each young object goes.
 	marks          []bool
 	moves, reached []ref
-	bytes          []byte
-	walk           *Walk
+	// The rest is only memory to use again.
+	spare   []*object
+	options []vm.Option
+	causes  []vm.Cause
+	bytes   []byte
 }
 
 // attempt makes one move by the choices so far, and reports whether it can be made.
