@@ -33,8 +33,8 @@ linters:
         - misspelt
   exclusions:
     rules:
-      # The search is what these names are kept for.
-      - path: ^(check/search|statemachine)/
+      # The searches are what these names are kept for.
+      - path: ^(check/search|internal/java/search|statemachine)/
         linters: [staticcheck]
         text: SA1019
 issues:

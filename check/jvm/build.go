@@ -35,11 +35,7 @@ func harnessFile(name string) string {
 }
 
 func (j *JDK) buildHarness(ctx context.Context) (string, error) {
-	sources := map[string]string{"Patcher.java": jdk.Patcher}
-	entries, _ := harness.ReadDir("harness")
-	for _, entry := range entries {
-		sources[entry.Name()] = harnessFile(entry.Name())
-	}
+	sources := jdk.Sources(harness, "harness")
 	return jdk.Cached(j.kit.Home+"\n"+j.kit.Build+"\n"+runtime.GOARCH, sources, func(dir string) error {
 		if err := j.cc(ctx, dir); err != nil {
 			return err

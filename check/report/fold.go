@@ -9,6 +9,7 @@ import (
 
 	"example.com/threadlife/check/internal/final"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/lanes"
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
@@ -16,9 +17,7 @@ import (
 )
 
 // mayFold reports whether a machine's steps are those of a real VM. Whoever has changed them wants to see them.
-func mayFold(m *sm.Machine) bool {
-	return m.Protocol().Name().BuiltIn() && m.Protocol().Mutations() == nil
-}
+func mayFold(m *sm.Machine) bool { return ir.FormOf(m.Protocol()).IsRealVM() }
 
 // named lists the registers and variables of a claim, or nil if it also asks the VM.
 func named(c spec.Claim) (names []string) {
@@ -70,6 +69,9 @@ func foldHang(w io.Writer, m *sm.Machine, heading string, trace search.Trace) bo
 	}
 	given, _ := m.Follow(slices.Concat(trace.Steps, trace.Cycle)) // the search has made these moves
 	cycle, end := given[len(trace.Steps):], final.State(m, given)
+	if slices.ContainsFunc(final.Unfinished(m, end), func(t *spec.Thread) bool { return m.Position(end, t.Name).Statement == nil }) {
+		return false
+	}
 	entry := func(s sm.State) int {
 		return slices.IndexFunc(cycle, func(move sm.Move) bool { return slices.Equal(move.Next, s) })
 	}
@@ -77,7 +79,7 @@ func foldHang(w io.Writer, m *sm.Machine, heading string, trace search.Trace) bo
 	moves, found := coarsen(m, given, func(s sm.State) bool {
 		return entry(s) >= 0 || len(cycle) == 0 && m.Fate(s) == sm.Deadlocked && standings(m, s, nil) == stuck
 	})
-	if !found || slices.ContainsFunc(final.Unfinished(m, end), func(t *spec.Thread) bool { return m.Position(end, t.Name).Statement == nil }) {
+	if !found {
 		return false
 	}
 	rows := statementRows(m, m.Initial(), moves)

@@ -140,10 +140,10 @@ func (a *app) tell(text string) {
 }
 
 // readFile opens a file for one of the formats' readers.
-func readFile[T any](path string, read func(string, io.Reader) (*T, error)) (*T, error) {
+func readFile[T any](path string, read func(string, io.Reader) (T, error)) (none T, err error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	defer f.Close()
 	return read(path, f)

@@ -106,7 +106,7 @@ func (e *explorer) printJava(results []*java.Result, listed bool) error {
 	}
 	err := show.Text(e.out, e.steps, results...)
 	if s := firstFailure(results); s != nil && e.save == "" && isForcible(s) {
-		fmt.Fprintf(e.out, "To make it happen on a JVM, add --save found.schedule, and then run:\n  threadlife replay found.schedule --java \"$JAVA_HOME\"\n")
+		fmt.Fprint(e.out, "To make it happen on a JVM, add --save found.schedule, and then run:\n  threadlife replay found.schedule --java \"$JAVA_HOME\"\n")
 	}
 	return err
 }

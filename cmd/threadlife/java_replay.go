@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/check/report"
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/internal/java"
 	"example.com/threadlife/internal/java/harness"
 	"example.com/threadlife/internal/java/machine"
@@ -14,9 +15,7 @@ import (
 	"example.com/threadlife/spec"
 )
 
-func hasRealVM(s *java.Schedule) bool {
-	return s.Protocol.Name().BuiltIn() && s.Protocol.Mutations() == nil
-}
+func hasRealVM(s *java.Schedule) bool { return ir.FormOf(s.Protocol).IsRealVM() }
 
 // isForcible reports whether a real JVM could show a failure. A bare data race shows nothing.
 func isForcible(s *java.Schedule) bool { return hasRealVM(s) && s.Invariant != machine.DataRace }

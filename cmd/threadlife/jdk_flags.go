@@ -18,6 +18,8 @@ type javaFlags struct {
 	unsafe bool
 	// jdk is nil without --java.
 	jdk *jvm.JDK
+	// harness is the same JDK for Java files. It is nil until the first is built.
+	harness *harness.JDK
 }
 
 func (j *javaFlags) define(c *cobra.Command) {
@@ -32,11 +34,14 @@ func (j *javaFlags) build(ctx context.Context, p *java.Program) (*harness.Build,
 	if j.home == "" {
 		return nil, errNoHome
 	}
-	jdk, err := harness.Open(ctx, j.home)
-	if err != nil {
-		return nil, err
+	if j.harness == nil {
+		opened, err := harness.Open(ctx, j.home)
+		if err != nil {
+			return nil, err
+		}
+		j.harness = opened
 	}
-	return jdk.Compile(ctx, p)
+	return j.harness.Compile(ctx, p)
 }
 
 func (j *javaFlags) open(ctx context.Context, c *cobra.Command) (err error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -59,21 +58,18 @@ walked in the model, since no real runtime exists for it. So is that of a Java f
 }
 
 func (r *replayer) replay(c *cobra.Command, file string) error {
-	text, err := readFile(file, func(file string, from io.Reader) (*string, error) {
-		text, err := envelope.Read(file, from)
-		return &text, err
-	})
+	text, err := readFile(file, envelope.Read)
 	if err != nil {
 		return err
 	}
-	if java.IsSchedule(*text) {
-		s, err := java.ParseSchedule(file, *text)
+	if java.IsSchedule(text) {
+		s, err := java.ParseSchedule(file, text)
 		if err != nil {
 			return err
 		}
 		return r.replayJava(c, s)
 	}
-	s, err := schedule.Read(file, strings.NewReader(*text))
+	s, err := schedule.Read(file, strings.NewReader(text))
 	if err == nil && s.Protocol != nil && c.Flags().Changed("java") {
 		return fmt.Errorf("%s, so leave out --java: the schedule can only be walked in the model", noRuntime(s.VM))
 	}

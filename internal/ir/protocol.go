@@ -44,6 +44,9 @@ type Protocol struct {
 	names *sync.Map
 }
 
+// IsRealVM reports whether it is a built-in VM with no seeded defect.
+func (p *Protocol) IsRealVM() bool { return p.Name.BuiltIn() && len(p.Mutations) == 0 }
+
 // Host is what the language of programs offers to a protocol.
 type Host struct {
 	// Kinds are the values of t.kind, Numbers are constants such as the number of threads, and

@@ -106,7 +106,7 @@ func (r *Result) conclude() error {
 		r.Warnings = append(r.Warnings, spec.Warning{Kind: "races-allowed", Text: "The program has a data race on " + strings.Join(r.Machine.Ordered, " and on ") +
 			". The search went on under sequential consistency, and a real JVM may do more. Leave out --allow-races to see the race."})
 	}
-	if !r.Protocol.Name().BuiltIn() || len(r.Protocol.Mutations()) > 0 {
+	if !ir.FormOf(r.Protocol).IsRealVM() {
 		r.Warnings = append(r.Warnings, spec.Warning{Kind: "vm-not-judged",
 			Text: "The invariants of the protocol itself are not judged for a Java program. Check them with a .threads scenario."})
 	}

@@ -4,7 +4,6 @@ package jdk
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -17,11 +16,6 @@ import (
 
 	"example.com/threadlife/spec"
 )
-
-// Patcher is the source of the class with which each harness puts gates into class files.
-//
-//go:embed Patcher.java
-var Patcher string
 
 // Install ends an error about a JDK that will not do.
 const Install = "install a JDK, 8 or later (such as Debian's default-jdk-headless or conda-forge's openjdk), and name its folder"

@@ -3,7 +3,6 @@ package web
 import (
 	"html/template"
 	"io"
-	"slices"
 
 	"example.com/threadlife/internal/java"
 	"example.com/threadlife/internal/java/show"
@@ -31,9 +30,7 @@ type javaTable struct {
 }
 
 func newJavaTable(s *story.Story) javaTable {
-	return javaTable{slices.DeleteFunc(slices.Clone(s.Threads), func(name string) bool {
-		return !slices.ContainsFunc(s.Rows, func(r lanes.Row) bool { return r.Thread == name })
-	}), s.Rows}
+	return javaTable{lanes.Columns(s.Threads, s.Rows), s.Rows}
 }
 
 // Java writes the page of some searches of Java programs. It has no script.

@@ -38,12 +38,7 @@ func Open(ctx context.Context, home string) (*JDK, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := map[string]string{"Patcher.java": jdk.Patcher}
-	entries, _ := classes.ReadDir("classes") // it is embedded
-	for _, entry := range entries {
-		text, _ := classes.ReadFile("classes/" + entry.Name())
-		sources[entry.Name()] = string(text)
-	}
+	sources := jdk.Sources(classes, "classes")
 	j := &JDK{Kit: kit}
 	j.harness, err = jdk.Cached(kit.Home+"\n"+kit.Build, sources, func(dir string) error {
 		return kit.Javac(ctx, dir, slices.Sorted(maps.Keys(sources))...)

@@ -116,7 +116,7 @@ func stepName(t *thread) string {
 func waits(step *vm.Step) bool { return step.Await != nil || step.Acquires != "" }
 
 func (w *Walk) step(step *vm.Step, option vm.Option) {
-	e := Event{Kind: Step, Text: string(step.Name), Detail: step.Function, Cause: option.Cause, Waits: waits(step)}
+	e := Event{Kind: Step, Text: string(step.Name), Detail: step.Function, Waits: waits(step)}
 	if option.Picked != vm.None {
 		e.Owner = w.thing(ref(option.Picked.Ref()))
 	}

@@ -46,7 +46,7 @@ func (m *Machine) use(protocol *ir.Protocol) vm.Use {
 		use.Watched = append(use.Watched, "permit", "parkPermit")
 	}
 	// Slicing was worked out for HotSpot as it is. A virtual thread's state depends on its carrier's locks.
-	m.Unsliced = m.Unsliced || !protocol.Name.BuiltIn() || protocol.Name.Release() == 0 || len(protocol.Mutations) > 0 || asksState && hasVirtual
+	m.Unsliced = m.Unsliced || !protocol.IsRealVM() || protocol.Name.Release() == 0 || asksState && hasVirtual
 	m.exact = asksState || m.Unsliced
 	m.lazyExits = !m.exact && !asksAlive && !reached["VM.addShutdownHook"] && !reached["Thread.setDaemon"]
 	return use

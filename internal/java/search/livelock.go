@@ -8,16 +8,19 @@ import (
 	"example.com/threadlife/internal/java/machine"
 	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/graph"
 )
 
-// graph is the edges, sorted by the node that they leave.
-type graph struct {
+// adjacency is the edges, sorted by the node that they leave.
+type adjacency struct {
 	*searcher
 	first []int32
 	out   []edge
 	// part says which set of nodes each is in now. Only edges within a set count.
-	part, order, low []int32
-	parts            int32
+	part  []int32
+	parts int32
+	// place is each node's index in its set.
+	place []int32
 }
 
 // findLivelock looks for a cycle in which every thread that is ever enabled also moves.
@@ -26,7 +29,7 @@ func (s *searcher) findLivelock() {
 		return
 	}
 	n := len(s.nodes)
-	g := &graph{searcher: s, first: make([]int32, n+2), out: make([]edge, len(s.edges)), part: make([]int32, n), order: make([]int32, n), low: make([]int32, n)}
+	g := &adjacency{searcher: s, first: make([]int32, n+2), out: make([]edge, len(s.edges)), part: make([]int32, n), place: make([]int32, n)}
 	for _, e := range s.edges {
 		g.first[e.from+2]++
 	}
@@ -61,16 +64,16 @@ func (s *searcher) findLivelock() {
 	}
 }
 
-func (g *graph) edgesOf(n int32) []edge { return g.out[g.first[n]:g.first[n+1]] }
+func (g *adjacency) edgesOf(n int32) []edge { return g.out[g.first[n]:g.first[n+1]] }
 
-func (g *graph) isolate(nodes []int32) {
+func (g *adjacency) isolate(nodes []int32) {
 	g.parts++
-	for _, n := range nodes {
-		g.part[n], g.order[n] = g.parts, 0
+	for i, n := range nodes {
+		g.part[n], g.place[n] = g.parts, int32(i)
 	}
 }
 
-func (g *graph) threads(nodes []int32) (moving, enabled machine.Threads) {
+func (g *adjacency) threads(nodes []int32) (moving, enabled machine.Threads) {
 	for _, n := range nodes {
 		enabled |= g.nodes[n].enabled
 		for _, e := range g.edgesOf(n) {
@@ -82,53 +85,31 @@ func (g *graph) threads(nodes []int32) (moving, enabled machine.Threads) {
 	return moving, enabled
 }
 
-// components is Tarjan's algorithm, without recursion. It returns those that have a cycle, each in a set of its own.
-func (g *graph) components(nodes []int32) (found [][]int32) {
-	type visit struct{ node, edge int32 }
+// components lists those among some nodes that have a cycle, each in a set of its own.
+func (g *adjacency) components(nodes []int32) (found [][]int32) {
 	g.isolate(nodes)
-	part, count := g.parts, int32(0)
-	var path []visit
-	var open []int32
-	enter := func(n int32) {
-		count++
-		g.order[n], g.low[n], path, open = count, count, append(path, visit{n, g.first[n]}), append(open, n)
-	}
-	for _, root := range nodes {
-		if g.part[root] != part {
-			continue
+	for _, places := range graph.Components(len(nodes), func(i int) []int {
+		edges := g.edgesOf(nodes[i])
+		to := make([]int, 0, len(edges))
+		for _, e := range edges {
+			if g.part[e.to] == g.part[nodes[i]] {
+				to = append(to, int(g.place[e.to]))
+			}
 		}
-		for enter(root); len(path) > 0; {
-			v := &path[len(path)-1]
-			if n := v.node; v.edge < g.first[n+1] {
-				to := g.out[v.edge].to
-				if v.edge++; g.part[to] == part && g.order[to] == 0 {
-					enter(to)
-				} else if g.part[to] == part {
-					g.low[n] = min(g.low[n], g.order[to])
-				}
-				continue
-			}
-			n := v.node
-			if path = path[:len(path)-1]; g.low[n] < g.order[n] {
-				parent := path[len(path)-1].node
-				g.low[parent] = min(g.low[parent], g.low[n])
-				continue
-			}
-			at := len(open) - 1
-			for open[at] != n {
-				at--
-			}
-			if g.isolate(open[at:]); at < len(open)-1 || slices.ContainsFunc(g.edgesOf(n), func(e edge) bool { return e.to == n }) {
-				found = append(found, slices.Clone(open[at:]))
-			}
-			open = open[:at]
+		return to
+	}) {
+		component := make([]int32, len(places))
+		for i, place := range places {
+			component[i] = nodes[place]
 		}
+		g.isolate(component)
+		found = append(found, component)
 	}
 	return found
 }
 
 // tour goes round a fair component, with a move of each of its threads.
-func (g *graph) tour(nodes []int32) (turns []Turn) {
+func (g *adjacency) tour(nodes []int32) (turns []Turn) {
 	home := slices.Min(nodes)
 	left, _ := g.threads(nodes)
 	for at := home; left != 0 || at != home; {
@@ -141,7 +122,7 @@ func (g *graph) tour(nodes []int32) (turns []Turn) {
 }
 
 // route is a shortest way within a component that ends with some edge.
-func (g *graph) route(from int32, ends func(edge) bool) []edge {
+func (g *adjacency) route(from int32, ends func(edge) bool) []edge {
 	var routes walk.Graph[int32, []edge]
 	routes.Reach(from, func() []edge { return []edge{{to: from}} })
 	for _, route := range routes.All() {

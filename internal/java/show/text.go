@@ -1,4 +1,4 @@
-// Package show writes what was found in a Java program: as text, as JSON and as a page.
+// Package show writes what was found in a Java program: as text and as JSON.
 package show
 
 import (
