@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/java/types"
 )
 
 var defaultName = regexp.MustCompile(`^(Thread-\d+)?$`)
@@ -26,7 +27,7 @@ func (t *teller) findNames() {
 	for _, e := range t.Events {
 		meet(e.Owner)
 		meet(e.Value.Thing)
-		holds := e.Kind == machine.Bind || e.Kind == machine.Write && (e.Inside == "" || e.Text == "items")
+		holds := e.Kind == machine.Bind || e.Kind == machine.Write && (e.Inside == "" || e.Text == "items") && e.Text != types.OuterField
 		if thing := e.Value.Thing; holds && thing != nil && first[thing].Text == "" {
 			first[thing] = e
 			uses[e.Text]++

@@ -158,7 +158,11 @@ func verbOf(e machine.Event) string {
 }
 
 func (b *table) access(e machine.Event) {
-	b.note(e, verbOf(e)+" "+b.variable(e)+" = "+b.spell(e.Value))
+	variable, value := b.variable(e), b.spell(e.Value)
+	if thing := e.Value.Thing; thing != nil && !thing.Plain && value == variable {
+		value = thing.Class.String() + " object" // it is named after this very variable
+	}
+	b.note(e, verbOf(e)+" "+variable+" = "+value)
 }
 
 // detail adds a row for one step inside the library or the VM.

@@ -51,8 +51,11 @@ func (p *Program) declare(decl *syntax.Class, around *scope, outer *Class) *Clas
 	return c
 }
 
+// OuterField is the field in which an inner object keeps the object that encloses it.
+const OuterField = "this$0"
+
 func (c *Class) encloseIn(outer *Class) {
-	c.instance = &Field{Class: c, Name: "this$0", Modifiers: syntax.Final, Type: outer.Type, Synthetic: true}
+	c.instance = &Field{Class: c, Name: OuterField, Modifiers: syntax.Final, Type: outer.Type, Synthetic: true}
 }
 
 // String names the class for a reader.

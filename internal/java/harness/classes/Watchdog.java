@@ -43,7 +43,10 @@ final class Watchdog {
 
     private static String describe(List<Thread> threads) {
         List<String> states = new ArrayList<>();
-        for (Thread thread : threads) states.add(thread.getName().replaceAll("\\p{Cntrl}", " ") + " is " + thread.getState());
+        for (Thread thread : threads) {
+            String name = thread.getName().isEmpty() ? "an unnamed thread" : thread.getName().replaceAll("\\p{Cntrl}", " ");
+            states.add(name + " is " + thread.getState());
+        }
         return String.join(", ", states);
     }
 }
