@@ -156,7 +156,7 @@ func TestEachClassHasASeededDefectThatAJVMShows(t *testing.T) {
 }
 
 // The quick test forces one failure of each sort, on the newest JDK.
-var forcedQuickly = []string{"servicetalk", "kafka-exit", "BufferIfWait", "StartTwice"}
+var forcedQuickly = []string{"servicetalk", "kafka-exit", "BufferIfWait", "StartTwice", "SynchronizedMethods"}
 
 func TestFailuresAreForced(t *testing.T) {
 	t.Parallel()
@@ -181,12 +181,18 @@ func TestFailuresAreForced(t *testing.T) {
 func TestAMendedProgramIsNotForcedToFail(t *testing.T) {
 	t.Parallel()
 	eachJDK(t, func(t *testing.T, j *harness.JDK) {
-		faulty := must(java.Load("testdata/lifecycle/SpuriousIf.java"))
-		mended := *faulty
-		mended.Source = strings.Replace(faulty.Source, "assert ready", "assert true", 1)
-		s := explore(t, faulty, j.VM(), java.Options{}).Failures[0]
-		if seen := must(runner(t, j, &mended).Replay(t.Context(), s)); seen.Verdict != spec.Incomplete || seen.Followed != seen.Gates {
-			t.Errorf("%+v", seen)
+		for _, c := range []struct{ file, fault, mend, finding string }{
+			{"SpuriousIf.java", "assert ready", "assert true", "Not confirmed"},
+			{"SynchronizedMethods.java", "other.deposit()", "this.deposit()", "the program ended"},
+		} {
+			faulty := must(java.Load("testdata/lifecycle/" + c.file))
+			mended := *faulty
+			mended.Source = strings.Replace(faulty.Source, c.fault, c.mend, 1)
+			s := explore(t, faulty, j.VM(), java.Options{}).Failures[0]
+			seen := must(runner(t, j, &mended).Replay(t.Context(), s))
+			if seen.Verdict != spec.Incomplete || seen.Followed != seen.Gates || !strings.Contains(seen.Finding, c.finding) {
+				t.Errorf("%s: %+v", c.file, seen)
+			}
 		}
 	})
 }

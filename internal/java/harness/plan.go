@@ -26,7 +26,9 @@ type mark struct {
 	chosen int
 	// early says that the gate comes before its step, so that at moves on to that. waits marks the wait of a monitor or a Condition.
 	early, waits bool
-	turns        int
+	// pending says that the thread has not yet got the monitor, or has not yet come back from the library's call.
+	pending bool
+	turns   int
 }
 
 // pace says what becomes of the time of a call.
@@ -40,7 +42,7 @@ const (
 )
 
 type plan struct {
-	// held has the marks whose turn never comes, since the run has failed by then.
+	// held has the marks whose turn never comes, since the run has failed by then or the thread cannot get to them.
 	marks, held []*mark
 	// keys has the gates at which some step is taken. The others need not be put in.
 	keys    map[string]bool
@@ -71,18 +73,29 @@ func newPlan(s *java.Schedule, run *story.Run, late bool) *plan {
 			p.event(i, e)
 		}
 	}
-	// A thread that stands before a step is let through only at the end, and then only if it is to block there.
 	for thread, m := range p.last {
-		if fails := end < len(run.Events) && run.Events[end].Thread.Number == thread; m.early && m.turns == 0 && !fails {
+		if fails := end < len(run.Events) && run.Events[end].Thread.Number == thread; !fails && p.isPutOff(m) {
 			m.at, p.keys[m.key] = end+thread, true
 		}
 	}
-	p.marks = slices.DeleteFunc(p.marks, func(m *mark) bool { return !p.keys[m.key] })
-	slices.SortStableFunc(p.marks, func(a, b *mark) int { return a.at - b.at })
-	if i := slices.IndexFunc(p.marks, func(m *mark) bool { return m.at >= end }); i >= 0 && !p.frees {
-		p.marks, p.held = p.marks[:i], p.marks[i:]
+	all := slices.DeleteFunc(p.marks, func(m *mark) bool { return !p.keys[m.key] })
+	slices.SortStableFunc(all, func(a, b *mark) int { return a.at - b.at })
+	p.marks = nil
+	for _, m := range all {
+		// A thread that blocks at a synchronized method never comes to its gate, which stands inside the monitor.
+		if m.at >= end && (!p.frees || m.locks) {
+			p.held = append(p.held, m)
+		} else {
+			p.marks = append(p.marks, m)
+		}
 	}
 	return p
+}
+
+// isPutOff says that a thread passes its last gate only at the end, and then only if it is to block there.
+// A call that never returns has no last step, and at an earlier one it could take what is meant for another thread.
+func (p *plan) isPutOff(m *mark) bool {
+	return m.early && m.turns == 0 || m.pending && (m.locks || p.late && !m.waits)
 }
 
 func (p *plan) add(i int, e machine.Event, key string, early bool) {
@@ -114,10 +127,17 @@ func (p *plan) event(i int, e machine.Event) {
 		if !e.Implied {
 			p.add(i, e, map[bool]string{true: "lock", false: "unlock"}[e.Kind == machine.Lock], true)
 		} else if e.Kind == machine.Lock {
-			m.locks = !e.Again
+			m.locks, m.pending = !e.Again, !e.Again
+		}
+	case machine.Locked:
+		if m != nil && m.locks && m.pending {
+			m.at, m.pending = i, false
 		}
 	case machine.Result, machine.Throw:
-		if m != nil && m.waits {
+		if m == nil {
+			break
+		}
+		if m.pending = false; m.waits {
 			p.add(i, e, "woke", false)
 		}
 	case machine.Excuse:
@@ -140,7 +160,7 @@ func (p *plan) turn(i int, e machine.Event, switched bool) {
 	if m.turns++; m.turns == 1 {
 		m.at, p.keys[m.key] = i, true
 		if m.waits = inCall && slices.Contains([]string{"Object.wait", "ConditionQueue.await", "ConditionQueue.awaitNanos"}, e.Inside); inCall {
-			m.pace = map[bool]pace{true: expires, false: lasts}[strings.HasSuffix(e.Inside, ".sleep")]
+			m.pace, m.pending = map[bool]pace{true: expires, false: lasts}[strings.HasSuffix(e.Inside, ".sleep")], true
 		}
 		return
 	}

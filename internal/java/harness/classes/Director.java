@@ -27,7 +27,7 @@ final class Director implements Runnable {
     final List<Role> roles = new ArrayList<>();
     final Set<String> keys = new HashSet<>();
     final Mark end = new Mark();
-    private final List<Mark> marks = new ArrayList<>();
+    private final List<Mark> marks = new ArrayList<>(), held = new ArrayList<>();
     private boolean frees;
 
     Director(Path plan) throws IOException {
@@ -56,7 +56,7 @@ final class Director implements Runnable {
         mark.locks = Boolean.parseBoolean(words[4]);
         mark.chosen = role(words[5]);
         mark.role.marks.add(mark);
-        if (words[0].equals("mark")) marks.add(mark);
+        (words[0].equals("mark") ? marks : held).add(mark);
     }
 
     @Override public void run() {
@@ -70,6 +70,7 @@ final class Director implements Runnable {
             await(() -> mark.role.heldAt != mark, PATIENCE);
             if (i + 1 == marks.size() || marks.get(i + 1).role != mark.role) settle();
         }
+        for (Mark mark : held) mark.due = frees;
         end.due = frees;
     }
 
