@@ -26,8 +26,9 @@ final class Director implements Runnable {
 
     final List<Role> roles = new ArrayList<>();
     final Set<String> keys = new HashSet<>();
+    /** Once this is due, no gate holds a thread any more. */
     final Mark end = new Mark();
-    private final List<Mark> marks = new ArrayList<>(), held = new ArrayList<>();
+    private final List<Mark> marks = new ArrayList<>();
     private boolean frees;
 
     Director(Path plan) throws IOException {
@@ -56,7 +57,7 @@ final class Director implements Runnable {
         mark.locks = Boolean.parseBoolean(words[4]);
         mark.chosen = role(words[5]);
         mark.role.marks.add(mark);
-        (words[0].equals("mark") ? marks : held).add(mark);
+        if (words[0].equals("mark")) marks.add(mark);
     }
 
     @Override public void run() {
@@ -70,7 +71,6 @@ final class Director implements Runnable {
             await(() -> mark.role.heldAt != mark, PATIENCE);
             if (i + 1 == marks.size() || marks.get(i + 1).role != mark.role) settle();
         }
-        for (Mark mark : held) mark.due = frees;
         end.due = frees;
     }
 

@@ -51,9 +51,9 @@ final class Role {
         thread = Thread.currentThread();
         passed = null;
         if (number < 0 || !marks.isEmpty() && !marks.peek().key.equals(key)) return;
-        Director.Mark mark = marks.isEmpty() ? ThreadlifeGates.director.end : marks.remove();
+        Director.Mark end = ThreadlifeGates.director.end, mark = marks.isEmpty() ? end : marks.remove();
         boolean interrupted = false;
-        for (heldAt = mark; !mark.due;) {
+        for (heldAt = mark; !mark.due && !end.due;) {
             try {
                 if (lock == null) Thread.yield();
                 else lock.block(true);
