@@ -97,7 +97,7 @@ func Explore(w io.Writer, results []*search.Result) error {
 		}
 		reports[i].Searches = append(reports[i].Searches, built)
 	}
-	return writePage(w, "threadlife: "+reports[0].Name, "explore.js", reports)
+	return writePage(w, "threadlife: "+reports[0].Name, withPlayer("report.css", "explore.js"), reports)
 }
 
 func newReport(s *spec.Scenario) *report {

@@ -55,5 +55,5 @@ func Java(w io.Writer, results []*java.Result) error {
 	return page.Execute(w, struct {
 		Style    template.CSS
 		Searches []javaSearch
-	}{template.CSS(concat("page.css", "java.css")), searches})
+	}{template.CSS(concat(".css", []asset{"page.css", "java.css"})), searches})
 }

@@ -44,7 +44,7 @@ func Learn(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return writePage(w, "threadlife: be the scheduler", "learn.js", course)
+	return writePage(w, "threadlife: be the scheduler", withPlayer("learn.css", "retry.js", "learn.js"), course)
 }
 
 func buildCourse() (course []lesson, _ error) {

@@ -11,21 +11,27 @@ import (
 	"encoding/json"
 	"html/template"
 	"io"
+	"path"
 	"strings"
 )
 
 //go:embed assets
 var assets embed.FS
 
-// The files of every page. Scripts share one scope, and each uses only those before it.
-var (
-	styles  = []string{"page.css", "player.css", "picture.css", "history.css"}
-	scripts = []string{"dom.js", "game.js", "link.js", "columns.js", "picture.js", "history.js", "player.js"}
-)
+// asset names a style sheet or a script. A page's scripts share one scope, and each uses only those before it.
+type asset string
 
-// writePage writes a page whose own script is main. The data travels as gzipped JSON in base64,
-// and the scripts make only text nodes of it, so nothing in it can become markup.
-func writePage[Data any](w io.Writer, title, main string, data Data) error {
+// withPlayer puts the player's assets before a page's own.
+func withPlayer(own ...asset) []asset {
+	return append([]asset{
+		"player.css", "picture.css", "records.css", "history.css",
+		"game.js", "link.js", "columns.js", "records.js", "picture.js", "history.js", "player.js",
+	}, own...)
+}
+
+// writePage writes a page that has some assets beside page.css and dom.js. The data travels as gzipped
+// JSON in base64, and the scripts make only text nodes of it, so nothing in it can become markup.
+func writePage[Data any](w io.Writer, title string, own []asset, data Data) error {
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
 	if err := json.NewEncoder(zip).Encode(data); err != nil {
@@ -38,20 +44,25 @@ func writePage[Data any](w io.Writer, title, main string, data Data) error {
 	if err != nil {
 		return err
 	}
-	script := `"use strict";` + "\n" + concat(scripts...) + concat(main)
+	all := append([]asset{"page.css", "dom.js"}, own...)
+	script := `"use strict";` + "\n" + concat(".js", all)
 	hash := sha256.Sum256([]byte(script))
 	return page.Execute(w, struct {
 		Title, ScriptHash string
 		Style             template.CSS
 		Script            template.JS
 		Data              []byte
-	}{title, base64.StdEncoding.EncodeToString(hash[:]), template.CSS(concat(styles...)), template.JS(script), packed.Bytes()})
+	}{title, base64.StdEncoding.EncodeToString(hash[:]), template.CSS(concat(".css", all)), template.JS(script), packed.Bytes()})
 }
 
-func concat(names ...string) string {
+// concat joins the assets of one kind.
+func concat(extension string, names []asset) string {
 	var all strings.Builder
 	for _, name := range names {
-		text, err := assets.ReadFile("assets/" + name)
+		if path.Ext(string(name)) != extension {
+			continue
+		}
+		text, err := assets.ReadFile("assets/" + string(name))
 		if err != nil {
 			panic(err)
 		}

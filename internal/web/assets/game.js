@@ -74,38 +74,6 @@ class Graph {
     });
     return stretches.reduce((best, edges) => (edges.length > best.length ? edges : best));
   }
-
-  // imitate follows a schedule from another board. A thread takes whatever steps lie between those
-  // of the schedule, and the schedule's steps that it passes by are left out. It ends at the first
-  // turn whose thread blocks on the way, which it returns as refused. If none does, all run to the end.
-  imitate(turns) {
-    const edges = [];
-    const state = () => edges.at(-1)?.to ?? 0;
-    for (const [i, turn] of turns.entries()) {
-      const thread = this.names.indexOf(turn.actor);
-      const wanted = () => turns.slice(i).some((t) => t.actor === turn.actor && t.step === this.place(state(), thread).step);
-      for (const edge of this.alone(state(), thread)) {
-        if (wanted()) break;
-        edges.push(edge);
-      }
-      const { step } = this.place(state(), thread);
-      if (!step || (wanted() && step !== turn.step)) continue;
-      const edge = this.edges(state(), thread).find((e) => e.step === turn.step && e.choice === turn.choice) ?? this.usual(state(), thread);
-      if (edge?.step !== turn.step) return { edges, refused: { ...turn, thread } };
-      edges.push(edge);
-    }
-    return { edges: [...edges, ...this.finish(state())] };
-  }
-
-  // finish runs one thread after another, until none can move or a state comes round again.
-  finish(state) {
-    const edges = [];
-    for (const seen = new Set(); !seen.has(state); state = edges.at(-1)?.to ?? state) {
-      seen.add(state);
-      edges.push(...(this.names.map((_, thread) => this.alone(state, thread)).find((run) => run.length > 0) ?? []));
-    }
-    return edges;
-  }
 }
 
 // Game is a position on a board, with the moves that led to it and those that can be redone.

@@ -130,7 +130,7 @@ class LessonPage {
 
   // retry plays on the sequel's board a schedule that won on the part's own.
   retry(turns) {
-    const { edges, refused } = this.game.imitate(turns);
+    const { edges, refused } = imitate(this.game, turns);
     this.player.play(edges, () => {
       if (refused) return [h("strong", {}, "Stopped. "), "The schedule wants ", code(refused.step), ", but ", this.player.excuse(refused.thread)];
       const calls = this.game.calls();

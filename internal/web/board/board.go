@@ -139,7 +139,7 @@ func (b *Board) add(from int, n node) int {
 	return b.states.Reach(key, func() node {
 		b.Edges = append(b.Edges, []int{})
 		for _, t := range b.Threads {
-			t.record(from, b.machine.Position(n.state, t.Name))
+			t.record(from, position(b.machine, n.state, t.Name))
 		}
 		return n
 	})

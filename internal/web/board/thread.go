@@ -54,7 +54,6 @@ func (t *Thread) row(state int) int { return t.Places[t.At[state]].Row }
 
 // record notes the thread's position in a new state, which the state from leads to.
 func (t *Thread) record(from int, p sm.Position) {
-	p.Doc = explain(p)
 	place := Place{Row: ended, Step: p.Step, Function: p.Function, Doc: p.Doc, Call: spell(p.Call), WaitsFor: p.WaitsFor, Idle: p.Idle}
 	switch {
 	case p.Step == "":
@@ -71,18 +70,6 @@ func (t *Thread) record(from int, p sm.Position) {
 		t.Places = append(t.Places, place)
 	}
 	t.At = append(t.At, number)
-}
-
-// explain tells the read of count = count + 1 from its write, which are one step by name.
-func explain(p sm.Position) string {
-	switch st := p.Statement; {
-	case p.Step != spec.StepAssign || st == nil:
-	case !spec.IsTemporary(st.Dest):
-		return "Write " + st.Dest + "."
-	case st.Expr != nil && st.Expr.Op == spec.Name && !spec.IsTemporary(st.Expr.Name):
-		return "Read " + st.Expr.Name + "."
-	}
-	return p.Doc
 }
 
 // link notes that one state leads to another.
