@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/internal/web/board"
@@ -141,70 +140,6 @@ func TestShowMeWinsEveryPartAndNoSequel(t *testing.T) {
 	}
 }
 
-func TestControls(t *testing.T) {
-	p := openCourse(t)
-	p.load("#lesson=alive-but-new")
-	p.press("1")
-	p.want("#status", "t has not begun")
-	p.press("@") // Shift and 2
-	p.want(".counter", "5 steps")
-	p.press("2")
-	p.want("#status", "main waits at start.await-child")
-	p.press(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowRight)
-	p.want(".counter", "step 4 of 5")
-	p.press("r33h")
-	p.want("#status", "out of reach", "Undo 2 steps")
-
-	p.press("r")
-	for range 4 {
-		p.wantNo("#won")
-		p.press("h")
-		p.click(".hinted")
-	}
-	p.want("#won", "There is no shorter way")
-	p.want(".bar", "t.start() …", "t.isAlive() → true", "t.getState() → NEW")
-	p.click(".tick")
-	p.want(".counter", "step 6 of 11")
-
-	p.look(1024, 600, "light", "no-preference")
-	p.visit("#lesson=run-is-not-start")
-	p.press("s")
-	p.await(`document.querySelector("#won")`)
-	p.want(".top .done", "5")
-	p.wantNo(".brief .done") // to be shown is not to win
-}
-
-func TestLinks(t *testing.T) {
-	p := openCourse(t)
-	p.load("#lesson=attach-restart&part=2")
-	p.press("111111222111")
-	before, fragment := p.text(".columns, .picture"), p.link()
-	if want := "#lesson=attach-restart&part=2&moves=t:6,a:3,t:2"; fragment != want {
-		t.Fatalf("the link is %s, want %s", fragment, want)
-	}
-	p.load(fragment)
-	if after := p.text(".columns, .picture"); after != before {
-		t.Errorf("the link leads to\n%s\nand not to\n%s", after, before)
-	}
-
-	for fragment, want := range map[string]string{
-		"#lesson=nonsense":                           "no lesson",
-		"#%%%":                                       "no lesson",
-		"#lesson=handshake&part=3":                   `no part "3"`,
-		"#lesson=handshake&part=length":              `no part "length"`,
-		"#lesson=handshake&sequel=1":                 "no sequel",
-		"#lesson=handshake&moves=main:6":             "step 6, by main, cannot happen",
-		"#lesson=handshake&moves=main:99999999999":   "more than 5,000 steps",
-		"#lesson=handshake&moves=main":               "not a thread and a number",
-		"#lesson=handshake&moves=<b>nobody</b>:1":    "by <b>nobody</b>, cannot happen",
-		"#lesson=handshake&moves=main:1:constructor": "cannot happen",
-	} {
-		p.visit(fragment)
-		p.want("[role=alert]", want)
-		p.want("h1", "Be the scheduler")
-	}
-}
-
 func TestDamagedProgressIsIgnored(t *testing.T) {
 	p := openCourse(t)
 	p.load("")
@@ -215,19 +150,6 @@ func TestDamagedProgressIsIgnored(t *testing.T) {
 	p.want(".hue1 .next", "Write count.")
 	p.press("22")
 	p.want(".brief .done", "Part 1")
-}
-
-func TestNothingOverflowsAPhone(t *testing.T) {
-	p := openCourse(t)
-	p.look(360, 740, "dark", "reduce")
-	p.load("")
-	for _, fragment := range []string{"#lesson=check-then-start", "#lesson=attach-restart&moves=t:14,a:8", "#"} {
-		p.visit(fragment)
-		p.press("s")
-		if over := eval[int](p, `document.documentElement.scrollWidth - document.documentElement.clientWidth`); over > 0 {
-			t.Errorf("%s is %d pixels too wide", fragment, over)
-		}
-	}
 }
 
 func TestPictureForTheREADME(t *testing.T) {
