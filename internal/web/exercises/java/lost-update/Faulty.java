@@ -1,0 +1,11 @@
+class Counter {
+    private int count;
+
+    void increment() {
+        count++;
+    }
+
+    int get() {
+        return count;
+    }
+}

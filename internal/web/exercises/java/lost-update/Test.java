@@ -1,0 +1,14 @@
+class Test {
+    public static void main(String[] args) throws Exception {
+        Counter visits = new Counter();
+        visits.increment();
+        assert visits.get() == 1 : "the first visit must count as 1";
+
+        Thread other = new Thread(() -> visits.increment());
+        other.start();
+        visits.increment();
+        assert visits.get() >= 2 : "a thread must see its own visits";
+        other.join();
+        assert visits.get() == 3 : "3 visits were counted as " + visits.get();
+    }
+}
