@@ -25,6 +25,7 @@ var stopChromium = func() {}
 
 func TestMain(m *testing.M) {
 	defer func() { stopChromium() }()
+	defer func() { stopFirefox() }()
 	m.Run()
 }
 
