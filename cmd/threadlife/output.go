@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
+	"syscall"
 
 	"example.com/threadlife/internal/wholefile"
 	"example.com/threadlife/spec"
@@ -64,6 +67,9 @@ var errInput = errors.New("it is one of this command's inputs")
 // checkOutputs refuses, before any work is done, the outputs that would destroy a file or cannot be written.
 func (a *app) checkOutputs(outputs ...output) error {
 	outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.path == "" })
+	if len(outputs) > 0 {
+		outliveReader()
+	}
 	for i, o := range outputs {
 		if slices.ContainsFunc(a.inputs, func(input string) bool { return sameFile(input, o.path) }) {
 			return fmt.Errorf("will not write %s: %w; name another file", o.path, errInput)
@@ -128,6 +134,7 @@ func makeFolder(folder string) error {
 	if folder == "" {
 		return nil
 	}
+	outliveReader()
 	return os.MkdirAll(folder, 0o777)
 }
 
@@ -149,15 +156,22 @@ func (a *app) saveIn(folder, name string, kind fileKind, fill func(io.Writer) er
 	return false
 }
 
-// checkedWriter keeps the first error of a stream, since reports do not look at theirs.
+// outliveReader is for a command that has a file to write. It makes a write to a closed pipe fail,
+// as in "threadlife ... | head", where by default that would end the process.
+var outliveReader = sync.OnceFunc(func() {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a JVM would inherit signal.Ignore
+})
+
+// checkedWriter keeps the first error of a stream for the command's end, and never fails itself.
+// A report that cannot be printed thus costs none of the files that are written after it.
 type checkedWriter struct {
 	stream io.Writer
 	err    error
 }
 
-func (w *checkedWriter) Write(p []byte) (n int, err error) {
+func (w *checkedWriter) Write(p []byte) (int, error) {
 	if w.err == nil {
-		n, w.err = w.stream.Write(p)
+		_, w.err = w.stream.Write(p)
 	}
-	return n, w.err
+	return len(p), nil
 }

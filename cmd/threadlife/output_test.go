@@ -114,3 +114,28 @@ func TestAFailedWriteToStandardOutputIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAClosedPipeLosesNoFile(t *testing.T) {
+	workspace(t, map[string]string{"a.threads": failing, "Bad.java": javaFiles["Bad.java"], "1.jsonl": aHeader})
+	for line, file := range map[string]string{
+		"explore Bad.java --save java":                               "java",
+		"explore a.threads --save schedule":                          "schedule",
+		"explore a.threads --json --html page":                       "page",
+		runsTwice + "calls":                                          "calls",
+		"verify 1.jsonl --html picture":                              "picture",
+		"windows double-start --vm hotspot8,hotspot11 --save folder": "folder/hotspot11-01-start-set-eetop.schedule",
+	} {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader.Close()
+		cmd := process(t, line)
+		cmd.Stdout = writer
+		err = cmd.Run()
+		writer.Close()
+		if _, missing := os.Stat(file); missing != nil || cmd.ProcessState.ExitCode() != exitBadInput {
+			t.Errorf("threadlife %s: %v, and %v", line, err, missing)
+		}
+	}
+}
