@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"slices"
 
 	"example.com/threadlife/internal/pool"
 	"example.com/threadlife/spec"
@@ -28,12 +27,15 @@ type Result struct {
 	Findings  []Finding
 	Undecided []string
 
-	parts []contract.Part // the illegal ones, or else the first few
+	// These let [Picture] make the parts again, which would be costly to keep.
+	history  spec.History
+	contract contract.Name
 }
 
 // Check judges a history.
 func Check(ctx context.Context, h *spec.History, options Options) *Result {
-	parts := contract.Parts(h, cmp.Or(options.Contract, contract.Phases))
+	name := cmp.Or(options.Contract, contract.Phases)
+	parts := contract.Parts(h, name)
 	verdicts, findings := make([]spec.Verdict, len(parts)), make([]*Finding, len(parts))
 	pool.Run(min(runtime.GOMAXPROCS(0), 1+len(parts)/partsPerWorker), len(parts), func(_, i int) {
 		verdict, finding := judge(ctx, parts[i])
@@ -42,20 +44,16 @@ func Check(ctx context.Context, h *spec.History, options Options) *Result {
 		}
 	})
 
-	r := &Result{Verdict: spec.Pass, Parts: len(parts)}
+	r := &Result{Verdict: spec.Pass, Parts: len(parts), history: *h, contract: name}
 	for i, verdict := range verdicts {
 		switch r.Verdict = r.Verdict.And(verdict); verdict {
 		case spec.Fail:
-			r.Findings, r.parts = append(r.Findings, *findings[i]), append(r.parts, parts[i])
+			r.Findings = append(r.Findings, *findings[i])
 		case spec.Incomplete:
 			r.Undecided = append(r.Undecided, parts[i].Name)
 		case spec.Pass:
 		}
 	}
-	if r.parts == nil {
-		r.parts = parts
-	}
-	r.parts = slices.Clone(r.parts[:min(len(r.parts), maxDrawn)])
 	return r
 }
 

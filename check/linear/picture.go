@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"slices"
 
 	"github.com/anishathalye/porcupine"
 
@@ -17,11 +18,14 @@ const maxDrawn, maxDrawnPoints = 20, 5_000
 
 // Picture writes porcupine's picture of some judged histories, as one HTML page: their illegal
 // threads and monitors, or else the first few.
+//
+// Deprecated: The picture gives no verdict or reason, and may mark another call than the wrong one.
+// Print each [Finding], or run threadlife verify --html.
 func Picture(ctx context.Context, w io.Writer, results ...*Result) error {
 	var parts [][]porcupine.Operation
 	initial, rows := map[*contract.Point]contract.State{}, 0
 	for _, r := range results {
-		for _, part := range r.parts {
+		for _, part := range r.drawnParts() {
 			if len(part.Points) > maxDrawnPoints {
 				return fmt.Errorf("%s has more than %d calls, too many to draw", part.Name, maxDrawnPoints)
 			}
@@ -55,6 +59,17 @@ func Picture(ctx context.Context, w io.Writer, results ...*Result) error {
 	}
 	_, info := porcupine.CheckOperationsVerbose(model, nil, 0)
 	return porcupine.Visualize(model, info, w)
+}
+
+// drawnParts has the first few of the illegal parts, or of all if none is illegal.
+func (r *Result) drawnParts() []contract.Part {
+	parts := contract.Parts(&r.history, r.contract)
+	if illegal := r.Findings[:min(len(r.Findings), maxDrawn)]; len(illegal) > 0 {
+		parts = slices.DeleteFunc(parts, func(part contract.Part) bool {
+			return !slices.ContainsFunc(illegal, func(f Finding) bool { return f.Thread == part.Name })
+		})
+	}
+	return parts[:min(len(parts), maxDrawn)]
 }
 
 // spread gives points that overlap a row each, from the first given, and returns how many it used.

@@ -15,17 +15,19 @@ import (
 	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/internal/budget"
+	"example.com/threadlife/internal/web"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/spec/contract"
 )
 
-// maxListed bounds the findings of one history in a text report.
+// maxListed bounds the findings of one history in a text report and on the page.
 const maxListed = 10
 
 type verifier struct {
 	*app
 	budgets
 	contract, html string
+	page           web.Judgements
 }
 
 type verdictJSON struct {
@@ -63,7 +65,7 @@ func verifyCommand(a *app) *cobra.Command {
 	a.strictFlag(c)
 	v.budgetFlags(c)
 	c.Flags().StringVar(&v.contract, "contract", string(contract.Phases), "`NAME`: phases, which real JVMs keep, or atomic, which they refute")
-	c.Flags().StringVar(&v.html, "html", "", "write porcupine's picture to `FILE`")
+	c.Flags().StringVar(&v.html, "html", "", "write the findings to `FILE` as a page, with the calls around each")
 	return c
 }
 
@@ -83,27 +85,23 @@ func (v *verifier) run(ctx context.Context, files []string) error {
 	}
 	// Nearly all that is allocated stays in use, so by default the heap would be twice what is needed.
 	defer debug.SetGCPercent(debug.SetGCPercent(30))
-	var results []*linear.Result
 	for _, file := range files {
-		r, err := v.judgeOne(limited, file)
-		if err != nil {
+		if err := v.judgeOne(limited, file); err != nil {
 			return err
-		}
-		if v.html != "" {
-			results = append(results, r)
 		}
 	}
 	if v.html == "" {
 		return nil
 	}
-	return v.writePage(ctx, v.html, &v.budgets, func(w io.Writer) error { return linear.Picture(limited, w, results...) })
+	// The page is small whatever was judged, so no budget holds it back or changes the exit code for it.
+	return v.write(output{v.html, aPage}, func(w io.Writer) error { return web.Verify(w, &v.page) })
 }
 
 // judgeOne reads a history, judges it and prints the verdict.
-func (v *verifier) judgeOne(ctx context.Context, file string) (*linear.Result, error) {
+func (v *verifier) judgeOne(ctx context.Context, file string) error {
 	// A missing file is an error even when there is no time left to open it.
 	if _, err := os.Stat(file); err != nil {
-		return nil, err
+		return err
 	}
 	ctx, stop := budget.Memory(ctx, v.memory)
 	defer stop()
@@ -114,7 +112,7 @@ func (v *verifier) judgeOne(ctx context.Context, file string) (*linear.Result, e
 		})
 	})
 	if err != nil && ctx.Err() == nil {
-		return nil, err
+		return err
 	}
 	r, err := budget.AwaitStopping(ctx, func() (*linear.Result, error) {
 		return linear.Check(ctx, h, linear.Options{Contract: contract.Name(v.contract)}), nil
@@ -127,7 +125,17 @@ func (v *verifier) judgeOne(ctx context.Context, file string) (*linear.Result, e
 		spent = budget.Spent(ctx)
 	}
 	v.judge(r.Verdict)
-	return r, v.print(file, cmp.Or(h, &spec.History{}), r, spent)
+	h = cmp.Or(h, &spec.History{})
+	j := v.spell(file, h, r, spent)
+	if v.html != "" {
+		v.page.Add(j, h)
+	}
+	warnings := v.heed(h.Warnings)
+	if v.json {
+		return printJSON(v.app, verdictJSON{file, h.VM, v.contract, r.Verdict, len(h.Records), findingsJSON(r), r.Undecided, spent, warnings})
+	}
+	v.print(j)
+	return nil
 }
 
 // stoppable is a reader that fails once its context has ended.
@@ -143,37 +151,51 @@ func (s stoppable) Read(p []byte) (int, error) {
 	return s.reader.Read(p)
 }
 
-func (v *verifier) print(file string, h *spec.History, r *linear.Result, spent string) error {
-	warnings := v.heed(h.Warnings)
-	if v.json {
-		j := verdictJSON{file, h.VM, v.contract, r.Verdict, len(h.Records), []findingJSON{}, r.Undecided, spent, warnings}
-		for _, f := range r.Findings {
-			j.Findings = append(j.Findings, findingJSON{f.Thread, f.Record.Actor, f.Record.Op, f.Record.Result, f.Record.Line, f.Needs})
-		}
-		return printJSON(v.app, j)
+func findingsJSON(r *linear.Result) []findingJSON {
+	all := []findingJSON{}
+	for _, f := range r.Findings {
+		all = append(all, findingJSON{f.Thread, f.Record.Actor, f.Record.Op, f.Record.Result, f.Record.Line, f.Needs})
+	}
+	return all
+}
+
+// spell puts a result into the words of both the terminal and the page. spent is the budget that ran out, if any.
+func (v *verifier) spell(file string, h *spec.History, r *linear.Result, spent string) web.Judgement {
+	j := web.Judgement{
+		Verdict:  r.Verdict,
+		File:     file,
+		Word:     map[spec.Verdict]string{spec.Pass: "legal", spec.Fail: "ILLEGAL", spec.Incomplete: "incomplete"}[r.Verdict],
+		Detail:   fmt.Sprintf(" (%s calls, %s, contract %s)", humanize.Comma(int64(len(h.Records))), h.VM, v.contract),
+		Warnings: h.Warnings,
+		Findings: r.Findings[:min(len(r.Findings), maxListed)],
 	}
 	if h.VM == "" {
-		fmt.Fprintf(v.out, "%s: incomplete: it ran out of %s before the file was read\n", file, spent)
-		return nil
-	}
-	word := map[spec.Verdict]string{spec.Pass: "legal", spec.Fail: "ILLEGAL", spec.Incomplete: "incomplete"}[r.Verdict]
-	fmt.Fprintf(v.out, "%s: %s (%s calls, %s, contract %s)\n", file, word, humanize.Comma(int64(len(h.Records))), h.VM, v.contract)
-	report.Warnings(v.out, file, warnings)
-	for _, f := range r.Findings[:min(len(r.Findings), maxListed)] {
-		fmt.Fprintln(v.out, f)
+		j.Detail = fmt.Sprintf(": it ran out of %s before the file was read", spent)
+		return j
 	}
 	if more := len(r.Findings) - maxListed; more > 0 {
-		fmt.Fprintf(v.out, "and %d more, which --json lists\n", more)
+		j.Notes = append(j.Notes, fmt.Sprintf("and %d more, which --json lists", more))
 	}
 	why := "they have too many calls at once that change them"
 	if spent != "" {
 		why = "the check ran out of " + spent
 	}
 	if n := len(r.Undecided); n > 0 {
-		report.Paragraph(v.out, "", fmt.Sprintf("%d of %d threads and monitors are undecided, as %s: %s",
+		j.Notes = append(j.Notes, fmt.Sprintf("%d of %d threads and monitors are undecided, as %s: %s",
 			n, r.Parts, why, strings.Join(r.Undecided[:min(n, maxListed)], ", ")))
 	} else if spent != "" {
-		fmt.Fprintf(v.out, "Nothing is decided, as %s.\n", why)
+		j.Notes = append(j.Notes, fmt.Sprintf("Nothing is decided, as %s.", why))
 	}
-	return nil
+	return j
+}
+
+func (v *verifier) print(j web.Judgement) {
+	fmt.Fprintf(v.out, "%s: %s%s\n", j.File, j.Word, j.Detail)
+	report.Warnings(v.out, j.File, j.Warnings)
+	for _, f := range j.Findings {
+		fmt.Fprintln(v.out, f)
+	}
+	for _, note := range j.Notes {
+		report.Paragraph(v.out, "", note)
+	}
 }
