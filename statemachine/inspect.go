@@ -23,6 +23,8 @@ type Position struct {
 	Holds []Lock
 	// WaitsFor says what keeps it from moving, if anything does.
 	WaitsFor string
+	// Awaited has the cells that WaitsFor names: a lock, or the fields that could let the thread go on.
+	Awaited []Cell
 	// Idle says that the thread has not begun.
 	Idle bool
 }
@@ -56,17 +58,21 @@ func (m *Machine) Position(s State, actor string) Position {
 	case n.Line.Idle:
 		p.Idle = true
 	case n.Wants != nil && flat.Read(n.Wants).Holds(s):
-		p.WaitsFor = fmt.Sprintf("%s, which %s holds", n.Wants.Name, m.flat.Show(n.Wants, s))
+		p.Awaited = []Cell{{n.Wants.Name, m.flat.Show(n.Wants, s)}}
+		p.WaitsFor = fmt.Sprintf("%s, which %s holds", n.Wants.Name, p.Awaited[0].Value)
 	default:
-		p.WaitsFor = m.describeWait(s, flat.Simplify(n.Awaits))
+		for _, v := range flat.Simplify(n.Awaits).Cells(nil) {
+			p.Awaited = append(p.Awaited, Cell{v.Name, m.flat.Show(v, s)})
+		}
+		p.WaitsFor = describeWait(p.Awaited)
 	}
 	return p
 }
 
-func (m *Machine) describeWait(s State, awaited *flat.Term) string {
+func describeWait(awaited []Cell) string {
 	var cells []string
-	for _, v := range awaited.Cells(nil) {
-		cells = append(cells, fmt.Sprintf("%s (now %s)", v.Name, m.flat.Show(v, s)))
+	for _, c := range awaited {
+		cells = append(cells, fmt.Sprintf("%s (now %s)", c.Name, c.Value))
 	}
 	if len(cells) == 0 {
 		return "something that no thread ever does"

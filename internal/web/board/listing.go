@@ -35,8 +35,13 @@ var phases = map[string]string{
 func (t *Thread) list(m *sm.Machine) {
 	headings := headings(m.Scenario())
 	var last sm.Position
+	var entries []entry
 	for _, id := range t.order(m) {
 		p := t.firsts[id]
+		entries = append(entries, entry{Row{ID: id, Step: p.Step, Doc: p.Doc}, p})
+	}
+	for _, e := range withRemoved(m, t.Name, entries) {
+		p := e.at
 		section := headings[p.Statement]
 		switch {
 		case p.Statement == nil && last.Statement == nil && len(t.Sections) > 0:
@@ -52,12 +57,7 @@ func (t *Thread) list(m *sm.Machine) {
 			t.Sections = append(t.Sections, section)
 		}
 		rows := &t.Sections[len(t.Sections)-1].Rows
-		*rows, last = append(*rows, Row{ID: id, Step: p.Step, Doc: p.Doc}), p
-	}
-	if len(m.Protocol().Mutations()) > 0 {
-		for i := range t.Sections {
-			t.Sections[i].showRemoved(m.Protocol().Unmutated(), m.Protocol())
-		}
+		*rows, last = append(*rows, e.Row), p
 	}
 }
 
@@ -110,25 +110,4 @@ func headings(s *spec.Scenario) map[*spec.Statement]Section {
 		}
 	})
 	return all
-}
-
-// showRemoved puts back, marked, the steps that the mutant lacks in the operations that the section uses.
-func (s *Section) showRemoved(base, mutant *sm.Protocol) {
-	find := func(l sm.Line) int { return slices.IndexFunc(s.Rows, func(r Row) bool { return r.Step == l.Name() }) }
-	for _, operation := range base.Operations() {
-		kept := mutant.Lines(operation)
-		first := slices.IndexFunc(kept, func(l sm.Line) bool { return find(l) >= 0 })
-		if first < 0 {
-			continue
-		}
-		at := find(kept[first])
-		for _, l := range base.Lines(operation) {
-			if i := find(l); i >= 0 {
-				at = i + 1
-			} else if !slices.ContainsFunc(kept, func(k sm.Line) bool { return k.Name() == l.Name() }) {
-				s.Rows = slices.Insert(s.Rows, at, Row{Step: l.Name(), Doc: l.Doc(), Removed: true})
-				at++
-			}
-		}
-	}
 }

@@ -9,86 +9,97 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-type spot struct {
-	box   Box
-	label string
-}
+// secondBox has a second native record of one Thread object, which only a defect makes.
+const secondBox Box = "second"
 
-// spots places the fields of a thread. Those with no box are the model's own bookkeeping.
-var spots = map[string]spot{
-	"threadStatus": {objectBox, "threadStatus"}, "group": {objectBox, "has group"}, "target": {objectBox, "has target"},
-	"daemon": {objectBox, "daemon"}, "priority": {objectBox, "priority"}, "stillborn": {objectBox, "stillborn"},
-	"holder": {objectBox, "has holder"}, "interrupted": {objectBox, "interrupted"}, "vstate": {objectBox, "state"},
-	"container": {objectBox, "has container"}, "latch": {objectBox, "latch"},
-	"eetop": {pointerBox, "eetop"}, "jt": {lifeBox, "JavaThread"},
-	"vmState": {nativeBox, "state"}, "listed": {nativeBox, "on thread list"}, "attaching": {nativeBox, "attaching"},
-	"exiting": {nativeBox, "exiting"}, "suspended": {nativeBox, "suspended"}, "pendingStop": {nativeBox, "stop pending"},
-	"permit": {nativeBox, "permit"}, "pins": {nativeBox, "pins"},
-	"osState": {osBox, "state"}, "wakeup": {osBox, "wakeup"},
-	"natives": {answerBox, "OS threads bound"}, "runs": {answerBox, "VM calls of run()"},
-	"entries":     {answerBox, "group entries"},
-	"constructed": {}, "counted": {}, "findable": {}, "createFault": {}, "spuriousFault": {},
-}
-
+// fields lists what the picture shows. A field's Name is what the sequence diagram calls it.
 func fields(m *sm.Machine) []*Field {
 	all := []*Field{}
 	for _, t := range m.Scenario().Threads {
 		if t.Kind == spec.Actor {
 			continue
 		}
-		for _, query := range []string{"isAlive()", "getState()"} {
-			if ask, err := m.Ask(t.Name, spec.Formula("t."+query)); err == nil {
-				all = append(all, &Field{Name: t.Name + "." + query, Box: answerBox, Thread: t.Name, Label: query, ask: ask})
-			}
+		for _, op := range []spec.Op{spec.OpIsAlive, spec.OpGetState} {
+			all = query(spec.Call{Op: op, Target: t.Name}).addTo(all, m)
 		}
 		for _, w := range m.Protocol().Windows() {
 			all = append(all, &Field{Name: w.Name, Box: windowBox, Thread: t.Name, Label: w.Name, window: sm.OpenWindow{Thread: t.Name, Name: w.Name}})
 		}
 	}
+	var shown []string
 	for i, cell := range m.Cells(m.Initial()) {
 		if f := place(m, cell); f.Box != "" {
-			f.cell, all = i, append(all, f)
+			f.cell, all, shown = i, append(all, f), append(shown, cell.Name)
 		}
 	}
+	all = addSeconds(addAsked(all, m, shown), m)
 	for _, f := range all {
 		f.values = index[spec.Value]{}
 	}
 	return all
 }
 
+// family is the built-in VM whose records a protocol has.
+func family(m *sm.Machine) spec.VM { return cmp.Or(m.Protocol().Like(), m.Protocol().Name()) }
+
+func isJamVM(m *sm.Machine) bool {
+	return family(m) == spec.JamVMOpenJDK || family(m) == spec.JamVMClasspath
+}
+
+// place gives a cell its box and its words. A field of a user's own keeps the name that the user gave it.
 func place(m *sm.Machine, cell sm.Cell) *Field {
-	s, vm := m.Scenario(), cmp.Or(m.Protocol().Like(), m.Protocol().Name())
+	s := m.Scenario()
 	f := &Field{Name: cell.Name, Box: otherBox, Label: cell.Name}
 	owner, name, _ := strings.Cut(cell.Name, ".")
-	t := s.Thread(owner)
-	spot, known := spots[name]
-	switch jamvm := vm == spec.JamVMOpenJDK || vm == spec.JamVMClasspath; {
+	shared, isShared := sharedSpots[cell.Name]
+	_, known := threadSpots[name]
+	switch t := s.Thread(owner); {
 	case s.Variable(cell.Name) != nil || slices.Contains(s.Registers, cell.Name):
 		f.Box = variableBox
+	case isShared:
+		f.Box, f.Name, f.Label = shared.box, shared.label, shared.label
 	case cell.Value == "free":
 		f.Box = lockBox
-	case t == nil || !known:
-	case spot.box == "":
-		f.Box = ""
-	case t.Kind == spec.Actor:
-	case (jamvm || t.Kind == spec.Virtual) && (name == "osState" || name == "vmState"):
-		f.Box = "" // they have neither, though the steps that they share with HotSpot set both
-	default:
-		f.Box, f.Thread, f.Label = spot.box, owner, spot.label
-		switch {
-		case name == "interrupted" && jamvm:
-			f.Box = nativeBox
-		case name == "interrupted" && (vm == spec.HotSpot8 || vm == spec.HotSpot11):
-			f.Box = osBox
-		case f.Box == nativeBox && t.Kind == spec.Virtual:
-			f.Box = objectBox
-		case f.Box == lifeBox && jamvm:
-			f.Label = "native thread"
-		case f.Box == pointerBox && vm == spec.JamVMClasspath:
-			f.Label = "vmThread"
+	case t != nil && known:
+		spot := spotOf(m, t, name)
+		if spot.label != name && name != "natives" {
+			f.Name = owner + ": " + longLabel(spot)
+		}
+		if t.Kind != spec.Actor || spot.box == "" {
+			f.Box, f.Thread, f.Label = spot.box, owner, spot.label
+		} else {
+			f.Label = f.Name
 		}
 	}
 	return f
+}
+
+// spotOf allows for the ways in which the VMs, and the kinds of thread, differ in their records.
+func spotOf(m *sm.Machine, t *spec.Thread, field string) spot {
+	s, vm, jamvm := threadSpots[field], family(m), isJamVM(m)
+	switch {
+	case (jamvm || t.Kind == spec.Virtual) && (field == "osState" || field == "vmState"):
+		s.box = "" // they have neither, though the steps that they share with HotSpot set both
+	case field == "interrupted" && jamvm:
+		s.box = nativeBox
+	case field == "interrupted" && (vm == spec.HotSpot8 || vm == spec.HotSpot11):
+		s.box = osBox
+	case s.box == nativeBox && t.Kind == spec.Virtual:
+		s.box = objectBox
+	case s.box == lifeBox && jamvm:
+		s.label = "native thread"
+	case s.box == pointerBox && vm == spec.JamVMClasspath:
+		s.label = "vmThread"
+	}
+	return s
+}
+
+// longLabel tells the three kinds of state apart, where no box does.
+func longLabel(s spot) string {
+	if s.label != "state" {
+		return s.label
+	}
+	return map[Box]string{nativeBox: "JavaThread ", osBox: "OSThread "}[s.box] + s.label
 }
 
 // reader returns a function that gives each field's value in a state.
@@ -103,8 +114,11 @@ func reader(m *sm.Machine, fields []*Field) func(sm.State) []spec.Value {
 				values[i] = f.ask(s)
 			case f.Box == windowBox:
 				values[i] = spec.Bool(slices.Contains(open, f.window))
-			default:
+			case f.Name == cells[f.cell].Name || f.Box == lockBox:
 				values[i] = cells[f.cell].Value
+			default: // a field that the glossary renames has its values in plain words too
+				_, name, _ := strings.Cut(cells[f.cell].Name, ".")
+				values[i] = plainValue(name, cells[f.cell].Value)
 			}
 		}
 		return values
