@@ -21,6 +21,9 @@ const DefaultVM = spec.HotSpot25
 // DefaultBounds has those that apply where the options name none.
 var DefaultBounds = machine.Bounds{Objects: 2048, Values: 4096, Length: 1024}
 
+// unbounded is for following one run, which needs no bounds to be finite.
+var unbounded = machine.Bounds{Objects: 1 << 30, Values: 1 << 30, Length: 1 << 30}
+
 // Options tunes a search. The zero value is the default.
 type Options struct {
 	Search  search.Options

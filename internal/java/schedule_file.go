@@ -86,9 +86,7 @@ func ParseSchedule(file, text string) (*Schedule, error) {
 	if r.Program, err = Compile(r.name, quoted.Source, library.Files()); err != nil {
 		return nil, fmt.Errorf("%s: in its program: %w", file, err)
 	}
-	// The run was found within some bounds, and needs none to be followed.
-	const unbounded = 1 << 30
-	r.Options.Objects, r.Options.Values, r.Options.Length = unbounded, unbounded, unbounded
+	r.Options.Bounds = unbounded
 	return &r.Schedule, nil
 }
 

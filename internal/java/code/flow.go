@@ -24,7 +24,7 @@ func (in *Instruction) writes(r int32) bool {
 	switch in.Op {
 	case Set, Literal, Move, Bind, Compute, Catch, Get, Load, Length, Call, Dispatch, New, NewArray, InstanceOf:
 		return r == in.A
-	case Jump, JumpUnless, Put, Store, Cast, Initialize, Enter, Exit, Return, Throw, fallOff:
+	case Line, Jump, JumpUnless, Put, Store, Cast, Initialize, Enter, Exit, Return, Throw, fallOff:
 	}
 	return false
 }
@@ -41,7 +41,7 @@ func (in *Instruction) reads() (all []int32) {
 		for i := range in.C {
 			all = append(all, in.B+i)
 		}
-	case Set, Literal, Jump, Catch, New, Initialize, fallOff:
+	case Set, Literal, Line, Jump, Catch, New, Initialize, fallOff:
 	}
 	return slices.DeleteFunc(all, func(r int32) bool { return r == None })
 }

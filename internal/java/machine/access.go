@@ -41,8 +41,10 @@ func (r *run) variable(in *code.Instruction, object ref) string {
 func (r *run) access(t *thread, in *code.Instruction, a access, plain bool, reg []value) bool {
 	shared := a.object > 0 && a.object < young
 	ordered := in.Field != nil && in.Field.Volatile || plain && len(r.ordered) > 0 && r.ordered[r.variable(in, a.object)]
-	if ordered && shared && !r.point("") {
+	if ordered && (shared || r.Slow) && !r.point("") {
 		return false
+	} else if ordered && !shared {
+		r.passPause()
 	}
 	switch {
 	case !a.writes:

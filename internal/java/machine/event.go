@@ -9,6 +9,7 @@ import (
 	"example.com/threadlife/internal/java/syntax"
 	"example.com/threadlife/internal/java/types"
 	"example.com/threadlife/internal/java/vm"
+	"example.com/threadlife/spec"
 )
 
 // EventKind says which fields of an [Event] count.
@@ -46,6 +47,8 @@ type Event struct {
 	Text, Detail string
 	Value        Datum
 	Cause        vm.Cause
+	// Choice names the way in which a step is taken, if the protocol does.
+	Choice spec.Choice
 	// Ordered marks an access that is a step, and Fresh one to an object that only this thread can have.
 	// Direct marks a call that the library makes of the user's code.
 	Ordered, Fresh, Direct bool
@@ -116,7 +119,7 @@ func stepName(t *thread) string {
 func waits(step *vm.Step) bool { return step.Await != nil || step.Acquires != "" }
 
 func (w *Walk) step(step *vm.Step, option vm.Option) {
-	e := Event{Kind: Step, Text: string(step.Name), Detail: step.Function, Waits: waits(step)}
+	e := Event{Kind: Step, Text: string(step.Name), Detail: step.Function, Waits: waits(step), Choice: option.Choice}
 	if option.Picked != vm.None {
 		e.Owner = w.thing(ref(option.Picked.Ref()))
 	}

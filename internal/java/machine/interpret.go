@@ -41,6 +41,11 @@ func (r *run) execute(t *thread) bool {
 			reg[in.A] = r.literalOf(in)
 		case code.Move:
 			reg[in.A] = reg[in.B]
+		case code.Line:
+			if r.Slow && !r.point("") {
+				return false
+			}
+			r.passPause()
 		case code.Bind:
 			reg[in.A] = reg[in.B]
 			r.bound(in, reg[in.A])

@@ -26,6 +26,8 @@ type Options struct {
 	Outputs bool
 	// Unsliced makes a move of each step of the protocol.
 	Unsliced bool
+	// Slow is for watching a run. It makes a move of each line too, and keeps the locals that are dead.
+	Slow bool
 	// Ordered names the plain variables whose accesses are steps, as if they were volatile.
 	Ordered []string
 	Bounds

@@ -99,11 +99,11 @@ func (o *object) eachRef(visit func(ref) ref) {
 }
 
 // tidy clears the registers that are dead, and keeps one open access for each variable.
-func (t *thread) tidy() {
+func (t *thread) tidy(keepsLocals bool) {
 	for i, f := range t.frames {
 		during := i < len(t.frames)-1 || t.Step() != nil
 		for r, v := range t.registers[f.base:][:f.method.Registers] {
-			if v != (value{}) && !f.method.IsLive(f.pc, int32(r), during) {
+			if v != (value{}) && !f.method.IsLive(f.pc, int32(r), during) && (!keepsLocals || !f.method.Written || r >= len(f.method.Locals)) {
 				t.registers[int(f.base)+r] = value{}
 			}
 		}

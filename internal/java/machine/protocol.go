@@ -101,7 +101,7 @@ func (r *run) inVM(entering bool) bool {
 		if step == nil {
 			return true
 		}
-		if r.moved && !r.quiet && !r.booting && (entering || step.Watched || r.Unsliced) {
+		if r.moved && !r.quiet && !r.booting && (entering || step.Watched || r.Unsliced || r.Slow) {
 			return false
 		}
 		var blocked bool
@@ -140,6 +140,8 @@ func (r *run) take(t *thread, step *vm.Step) {
 	}
 	if !r.moved {
 		r.point("")
+	} else if !r.quiet {
+		r.passPause()
 	}
 	i := r.choose(r.causes...)
 	if i < 0 {

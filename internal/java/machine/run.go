@@ -73,6 +73,8 @@ type run struct {
 	moved, stalled, over bool
 	// quiet says that the next call into the VM is part of the step in progress. While booting, all steps are one.
 	quiet, booting bool
+	// staysOpen says that the move orders nothing, so the mover's earlier accesses can still race.
+	staysOpen bool
 	// testing says that the move is no part of a search, and so counts towards no bound.
 	testing bool
 
@@ -95,6 +97,7 @@ func (r *run) attempt(mover ref) bool {
 	r.Move = Move{Thread: r.slots[mover].thread, Choices: r.Choices, Next: r.Next}
 	r.mover, r.depth, r.rounds, r.called = mover, 0, 0, 0
 	r.moved, r.stalled, r.over, r.quiet, r.turn.Halted = false, false, false, false, false
+	r.staysOpen = r.Slow && r.heap[mover].thread.beginsLine()
 	r.made++
 	r.advance(mover)
 	r.help(true)
@@ -142,7 +145,7 @@ func (r *run) begin() {
 // help runs the threads that the move has started, as far as they can go without a step that
 // anybody could notice. It reports whether one has gone on.
 func (r *run) help(intoJava bool) (helped bool) {
-	if r.Unsliced && !r.booting || r.self != r.mover {
+	if (r.Unsliced || r.Slow) && !r.booting || r.self != r.mover {
 		return false
 	}
 	for i := 0; i < len(r.edited) && !r.over; i++ {
@@ -167,6 +170,7 @@ func (r *run) point(name string) bool {
 		return false
 	}
 	if r.moved = true; r.walk != nil {
+		r.passPause()
 		r.walk.add(Event{Kind: Turn, Text: name})
 	}
 	return true
@@ -195,6 +199,7 @@ func (r *run) choose(causes ...vm.Cause) int {
 			if r.spent |= Only(cause) & (Only(vm.Spurious) | Only(vm.Fault)); r.walk != nil && cause >= vm.Timeout {
 				r.walk.add(Event{Kind: Excuse, Cause: cause})
 			}
+			r.noteChoice(*choice)
 			return int(*choice)
 		}
 	}

@@ -48,7 +48,7 @@ func (m *Machine) use(protocol *ir.Protocol) vm.Use {
 	// Slicing was worked out for HotSpot as it is. A virtual thread's state depends on its carrier's locks.
 	m.Unsliced = m.Unsliced || !protocol.IsRealVM() || protocol.Name.Release() == 0 || asksState && hasVirtual
 	m.exact = asksState || m.Unsliced
-	m.lazyExits = !m.exact && !asksAlive && !reached["VM.addShutdownHook"] && !reached["Thread.setDaemon"]
+	m.lazyExits = !m.Slow && !m.exact && !asksAlive && !reached["VM.addShutdownHook"] && !reached["Thread.setDaemon"]
 	return use
 }
 

@@ -124,7 +124,7 @@ func (r *run) edit(at ref) *object {
 		own, r.spare = r.spare[last], r.spare[:last]
 	}
 	own.copyFrom(o)
-	if at == r.mover {
+	if at == r.mover && !r.staysOpen {
 		own.thread.open = own.thread.open[:0]
 	}
 	r.heap[at], r.edited = own, append(r.edited, at)
@@ -155,7 +155,7 @@ func (r *run) commit() {
 	for _, at := range r.edited {
 		if t := r.heap[at].thread; t != nil {
 			r.forget(t)
-			t.tidy()
+			t.tidy(r.Slow)
 		}
 	}
 	if !r.keepsReferences() {

@@ -18,6 +18,7 @@ type Walk struct {
 	// Threads has all that have been made, by their numbers.
 	Threads []*Thing
 
+	pauses []pause
 	state  State
 	things map[ref]*Thing
 	refs   []ref
@@ -161,6 +162,13 @@ type Standing struct {
 	// Call spells the call that the user's innermost frame is in. Inside names the library's method
 	// that the thread is in, and Step the protocol's step that it stands at.
 	Call, Inside, Step string
+	// Function and Doc describe that step. Operation is the protocol's call that it is part of, and Subject what that is made on.
+	Function, Doc, Operation string
+	Subject                  *Thing
+	// Site tells apart the places in the user's code. BeginsLine says that the thread has done nothing on its line yet,
+	// and Begun that the VM has called its Java code.
+	Site              Site
+	BeginsLine, Begun bool
 	// Wants is the monitor that it is about to enter, and Holder the thread that has that, or the lock that it waits for.
 	Wants, Holder *Thing
 	// Class is one whose initialization it waits for.
@@ -196,8 +204,12 @@ func (w *Walk) standing(at ref) Standing {
 		s.Call = f.instruction().Node.Source
 	}
 	if t.Step() != nil {
-		s.Step, s.Waits = string(t.Step().Name), waits(t.Step())
+		s.Step, s.Function, s.Doc, s.Waits = string(t.Step().Name), t.Step().Function, t.Step().Doc, waits(t.Step())
 	}
+	if subject := ref(t.Call().Subject.Ref()); subject != 0 {
+		s.Operation, s.Subject = t.Call().Name, w.thing(subject)
+	}
+	s.Site, s.BeginsLine, s.Begun = t.site(), t.beginsLine(), t.began
 	if owner, holder := r.turn.Wants(at.word()); owner.Ref() != 0 {
 		if s.Wants = w.thing(ref(owner.Ref())); holder != vm.None {
 			s.Holder = w.thing(ref(holder.Ref()))

@@ -98,10 +98,8 @@ func (t *teller) standing(s machine.Standing, moves bool) string {
 		return ""
 	case moves:
 		return "goes round a loop for ever" + place
-	case s.Class != "":
-		return fmt.Sprintf("waits for the class %s, which %s is initializing%s", s.Class, t.name(s.Holder), place)
-	case s.Holder != nil && s.Wants != nil:
-		return fmt.Sprintf("waits for %s, which %s holds%s", t.name(s.Wants), t.name(s.Holder), place)
+	case t.holder(s) != "":
+		return "waits for " + t.holder(s) + place
 	case s.Inside == "System.exit" || s.Inside == "Runtime.exit":
 		return "is in " + call + place + ", which waits for the shutdown hooks"
 	case call != "":
@@ -112,4 +110,15 @@ func (t *teller) standing(s machine.Standing, moves bool) string {
 		return "waits for a task, since its executor has not been shut down"
 	}
 	return "waits in " + cmp.Or(s.Inside, s.Step, "the VM") + place
+}
+
+// holder names the lock or the class that a thread waits for, and the thread that has it. It is empty for any other wait.
+func (t *teller) holder(s machine.Standing) string {
+	switch {
+	case s.Class != "":
+		return fmt.Sprintf("the class %s, which %s is initializing", s.Class, t.name(s.Holder))
+	case s.Holder != nil && s.Wants != nil:
+		return fmt.Sprintf("%s, which %s holds", t.name(s.Wants), t.name(s.Holder))
+	}
+	return ""
 }

@@ -40,6 +40,9 @@ func isShutdown(step string) bool {
 	return strings.HasPrefix(step, "hooks.") || strings.HasSuffix(step, ".halt")
 }
 
+// isEnd reports whether a step is the one at which a thread becomes TERMINATED.
+func isEnd(step string) bool { return step == "exit.set-terminated" || step == "afterDone.terminate" }
+
 // preempted has the steps of each call into the VM in which the thread could have gone on, when another did instead.
 func (t *teller) preempted(events []machine.Event) map[int]bool {
 	found := map[int]bool{}
@@ -182,7 +185,7 @@ func (b *table) step(e machine.Event, unfolded bool) {
 		b.note(e, "wakes "+b.name(e.Owner))
 	case e.Owner != nil && e.Text == "hooks.next":
 		b.note(e, "starts the hook "+b.name(e.Owner))
-	case e.Text == "exit.set-terminated" || e.Text == "afterDone.terminate":
+	case isEnd(e.Text):
 		b.note(e, "ends")
 	}
 }
@@ -200,7 +203,7 @@ func (b *table) turn(e machine.Event, steps bool) {
 }
 
 func (b *table) other(e machine.Event) {
-	switch e.Kind { //nolint:exhaustive // the others never show
+	switch e.Kind { //nolint:exhaustive // the others need no bookkeeping
 	case machine.Call, machine.Enter:
 		delete(b.calls, e.Thread)
 	case machine.Result:
@@ -218,20 +221,29 @@ func (b *table) other(e machine.Event) {
 		if !e.Again {
 			b.leaving[e.Thread] = e.Owner
 		}
-	case machine.Print:
-		b.note(e, "prints "+strconv.Quote(strings.TrimSuffix(e.Text, "\n")))
 	case machine.Throw:
 		if e.Line != 0 {
-			b.note(e, "throws "+e.Value.Thing.Class.String())
 			delete(b.calls, e.Thread)
 		}
-	case machine.Excuse:
-		b.note(e, excuses[e.Cause])
-	case machine.Failure:
-		if e.Text == string(machine.Assertion) {
-			b.note(e, "fails")
-		}
 	}
+	if note := plainNote(e); note != "" {
+		b.note(e, note)
+	}
+}
+
+// plainNote words the events that mean the same wherever they come. It is empty for the others.
+func plainNote(e machine.Event) string {
+	switch {
+	case e.Kind == machine.Print:
+		return "prints " + strconv.Quote(strings.TrimSuffix(e.Text, "\n"))
+	case e.Kind == machine.Throw && e.Line != 0:
+		return "throws " + e.Value.Thing.Class.String()
+	case e.Kind == machine.Excuse:
+		return excuses[e.Cause]
+	case e.Kind == machine.Failure && e.Text == string(machine.Assertion):
+		return "fails"
+	}
+	return ""
 }
 
 func (b *table) result(e machine.Event) {

@@ -53,6 +53,16 @@ func (t *Thread) Depth(object Word) int {
 	return 0
 }
 
+// Held lists the objects of which the thread holds a lock.
+func (t *Thread) Held() (objects []Word) {
+	for _, h := range t.held {
+		if !h.parted && h.owner.Ref() != 0 {
+			objects = append(objects, h.owner)
+		}
+	}
+	return objects
+}
+
 // Ended reports whether the thread's life is over.
 func (t *Thread) Ended() bool { return len(t.frames) == 0 }
 

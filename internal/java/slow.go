@@ -1,0 +1,70 @@
+package java
+
+import (
+	"slices"
+
+	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/java/search"
+	"example.com/threadlife/internal/java/vm"
+	"example.com/threadlife/spec"
+	sm "example.com/threadlife/statemachine"
+)
+
+// Slow prepares the program to be watched: each line and each step of the VM is a move of its own.
+func (p *Program) Slow(protocol *sm.Protocol, options machine.Options) (*machine.Machine, error) {
+	options.Slow, options.Bounds = true, unbounded
+	return p.machine(protocol, options)
+}
+
+// Allowed has the causes for which the options let a move be made at any time.
+func (o Options) Allowed() machine.Causes {
+	allowed := machine.Ordinary
+	for cause, counts := range map[vm.Cause]bool{
+		vm.Timeout: o.Search.Timeouts != search.Never, vm.Spurious: !o.Search.NoSpurious, vm.Fault: o.Search.CreateFault,
+	} {
+		if counts {
+			allowed |= machine.Only(cause)
+		}
+	}
+	return allowed
+}
+
+// SlowMoves spells the run, and one round of its cycle, for the machine that [Program.Slow] makes with the run's options.
+func (s *Schedule) SlowMoves() (steps, cycle []machine.SlowMove, _ error) {
+	m, err := s.machine(s.Protocol, s.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	w := m.Walk()
+	var parts [2][]machine.SlowMove
+	for i, turns := range [][]search.Turn{s.Steps, s.Cycle} {
+		for _, turn := range turns {
+			if _, err := w.Take(turn.Thread, turn.Choices); err != nil {
+				return nil, nil, err
+			}
+		}
+		parts[i] = putOffIdle(w.SlowMoves(), s.Invariant == spec.Progress)
+	}
+	return parts[0], parts[1], nil
+}
+
+// putOffIdle keeps a thread from beginning a line just before another thread runs, since to a reader that looks
+// like a step in which nothing happens. Only a hang needs those that are left over at the end.
+func putOffIdle(moves []machine.SlowMove, all bool) (ordered []machine.SlowMove) {
+	var waiting []machine.SlowMove
+	for i, move := range moves {
+		if own := slices.IndexFunc(waiting, func(m machine.SlowMove) bool { return m.Thread == move.Thread }); own >= 0 {
+			ordered = append(ordered, waiting[own])
+			waiting = slices.Delete(waiting, own, own+1)
+		}
+		if move.Idle && i+1 < len(moves) && moves[i+1].Thread != move.Thread {
+			waiting = append(waiting, move)
+		} else {
+			ordered = append(ordered, move)
+		}
+	}
+	if all {
+		return append(ordered, waiting...)
+	}
+	return ordered
+}

@@ -1,0 +1,76 @@
+package story
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/set"
+)
+
+// Narrator has the words for a run that is watched a move at a time.
+type Narrator struct{ t *teller }
+
+// Narrate names the objects of a run. Some threads may have been given their names already.
+func Narrate(run *Run, given map[*machine.Thing]string) Narrator {
+	t := &teller{Run: run}
+	t.findNames()
+	for thread, name := range given {
+		t.names[thread] = name
+	}
+	return Narrator{t}
+}
+
+// Name is that of the variable which first held an object, or else that of its class.
+func (n Narrator) Name(thing *machine.Thing) string { return n.t.name(thing) }
+
+// Spell writes a value.
+func (n Narrator) Spell(d machine.Datum) string { return n.t.spell(d) }
+
+// Notes says what the events of one move do that its line and the changed variables do not show.
+func (n Narrator) Notes(events []machine.Event) (notes []string) {
+	for _, e := range events {
+		if note := n.note(e); note != "" {
+			notes = set.Add(notes, note)
+		}
+	}
+	return notes
+}
+
+func (n Narrator) note(e machine.Event) string {
+	t := n.t
+	switch thing := e.Value.Thing; {
+	case isAccess(e) && e.Inside == "" && !e.Fresh && (thing == nil || thing.Plain):
+		return verbOf(e) + " " + t.variable(e) + " = " + t.spell(e.Value)
+	case e.Kind == machine.Result && e.Value.Text != "" || e.Kind == machine.Result && thing != nil && thing.Plain:
+		return e.Text + " gives " + t.spell(e.Value)
+	case e.Kind == machine.Step && e.Owner != nil && strings.HasPrefix(e.Text, "notify"):
+		return "wakes " + t.name(e.Owner)
+	case e.Kind == machine.Step && isEnd(e.Text):
+		return "ends"
+	}
+	return plainNote(e)
+}
+
+// WaitsFor says what keeps a thread from moving.
+func (n Narrator) WaitsFor(s machine.Standing) string {
+	t := n.t
+	if holder := t.holder(s); holder != "" {
+		return holder
+	}
+	switch call := strings.Join(strings.Fields(s.Call), " "); {
+	case s.Thread.Number == 0:
+		return "the other threads to end"
+	case !s.Begun:
+		return "the thread that is starting it"
+	case s.Subject != nil && strings.HasSuffix(s.Operation, "join"):
+		return t.name(s.Subject) + " to end"
+	case s.Subject != nil && strings.HasSuffix(s.Operation, "wait"):
+		return "a notify on " + t.name(s.Subject)
+	case s.Inside == "FixedPool.getTask":
+		return "a task, or for its executor to be shut down"
+	default:
+		return fmt.Sprintf("%s to return", cmp.Or(call, s.Inside, "the VM"))
+	}
+}
