@@ -30,7 +30,15 @@ type Example struct {
 func All() []Example {
 	return []Example{
 		program("Two transfers deadlock", "Bank.java", java.DefaultVM),
+		program("Two visits make a data race", "Visits.java", java.DefaultVM),
+		program("A correct producer and consumer", "Conveyor.java", java.DefaultVM),
+		program("A pool waits for itself", "Pool.java", java.DefaultVM),
+		program("A thread is alive and still NEW", "AliveButNew.java", java.DefaultVM),
+		program("Java 8 loses an early interrupt, and 25 keeps it", "Early.java", spec.HotSpot8, spec.HotSpot25),
+		scenario("Of two calls of start(), exactly one wins", "double-start", spec.HotSpot25),
 		scenario("A thread is TERMINATED and still alive", "terminated-but-alive", spec.HotSpot25),
+		scenario("setDaemon races start(), and the VM never exits", "set-daemon-hangs-vm", spec.HotSpot25),
+		scenario("A pinned virtual thread hangs on 21, and not on 25", "virtual-pinned-deadlock", spec.HotSpot21, spec.HotSpot25),
 		scenario("A patch to HotSpot wakes the thread too early", "double-start", spec.HotSpot25).with("patch/profiler.protocol"),
 		threads("CPython starts one thread twice", "cpython/double-start.threads").with("cpython/cpython.protocol"),
 	}

@@ -32,6 +32,8 @@ type Exercise struct {
 	// Test drives the student's classes and asserts the goal. It follows them in one file, so it has no
 	// imports. It has no block comment either, whose end would close one that the student left open.
 	Test string `json:"test"`
+	// waits says that the exercise is about waking a thread, so that spinning or polling does not solve it.
+	waits bool
 }
 
 // All returns the exercises, from easy to hard.

@@ -7,8 +7,9 @@ class Test {
         Thread other = new Thread(() -> visits.increment());
         other.start();
         visits.increment();
-        assert visits.get() >= 2 : "a thread must see its own visits";
+        visits.increment();
+        assert visits.get() > 1 : "the count must go up";
         other.join();
-        assert visits.get() == 3 : "3 visits were counted as " + visits.get();
+        assert visits.get() == 4 : "4 visits were counted as " + visits.get();
     }
 }

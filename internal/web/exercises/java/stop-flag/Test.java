@@ -2,11 +2,13 @@ class Test {
     static volatile int rounds;
 
     public static void main(String[] args) throws Exception {
-        Poller poller = new Poller(() -> rounds = Math.min(rounds + 1, 2));
+        Poller poller = new Poller(() -> {
+            if (rounds < 2) rounds++;
+        });
         poller.start();
-        while (rounds < 2) {
+        do {
             assert poller.isAlive() : "it must work until it is cancelled";
-        }
+        } while (rounds < 2);
         poller.cancel();
         poller.join();
     }
