@@ -16,11 +16,12 @@ func (p *Program) Slow(protocol *sm.Protocol, options machine.Options) (*machine
 	return p.machine(protocol, options)
 }
 
-// Allowed has the causes for which the options let a move be made at any time.
-func (o Options) Allowed() machine.Causes {
+// Allowed has the causes for which the options let a move be made. A state is idle if no thread can move without an excuse.
+func (o Options) Allowed(idle bool) machine.Causes {
 	allowed := machine.Ordinary
 	for cause, counts := range map[vm.Cause]bool{
-		vm.Timeout: o.Search.Timeouts != search.Never, vm.Spurious: !o.Search.NoSpurious, vm.Fault: o.Search.CreateFault,
+		vm.Timeout:  o.Search.Timeouts != search.Never && (idle || o.Search.Timeouts != search.WhenIdle),
+		vm.Spurious: !o.Search.NoSpurious, vm.Fault: o.Search.CreateFault,
 	} {
 		if counts {
 			allowed |= machine.Only(cause)

@@ -87,7 +87,7 @@ func (r *run) isRoot(t *thread) bool {
 		return true
 	}
 	step := t.Step()
-	return !t.Ended() && (step == nil || !step.Idle || r.exact)
+	return !t.Ended() && (step == nil || !step.Idle || r.exact || r.Slow)
 }
 
 // promote gives each young object that is alive a slot, in the order in which they were made.

@@ -21,7 +21,8 @@ type View struct {
 	Omitted int
 }
 
-// Variable is a local of Thread's innermost method, a field of Owner, or else a static field of Class.
+// Variable is a local of Thread's innermost method, a field of Owner, or else a static field.
+// Class is set for a static field whose name another class uses too.
 type Variable struct {
 	Thread, Owner *Thing
 	Class, Name   string
@@ -93,7 +94,13 @@ func (v *viewer) statics(class *code.Class) {
 	for i, f := range class.Statics {
 		// A constant is never stored, and its value stands in the source.
 		if x := r.heap[r.statics[class.ID]].fields[i]; !f.Synthetic && (!f.Has(syntax.Final) || x != value{}) {
-			v.Variables = append(v.Variables, Variable{Class: class.Class.String(), Name: f.Name, Value: v.meet(x, f.Type)})
+			static := Variable{Name: f.Name, Value: v.meet(x, f.Type)}
+			if slices.ContainsFunc(r.program.Classes, func(other *code.Class) bool {
+				return other != class && slices.ContainsFunc(other.Statics, func(g *code.Field) bool { return g.Name == f.Name && !g.Class.Library })
+			}) {
+				static.Class = class.Class.String()
+			}
+			v.Variables = append(v.Variables, static)
 		}
 	}
 }
@@ -110,13 +117,22 @@ func (v *viewer) locals(at ref) {
 			if x == (value{}) && !f.method.IsLive(f.pc, int32(i), false) {
 				continue
 			}
-			d := v.meet(x, local.Type)
-			isArgs := i == 0 && f.method.Method == v.program.Main
-			if f == *t.userFrame() && local.Name != "" && !isArgs {
-				v.Variables = append(v.Variables, Variable{Thread: v.thing(at), Name: local.Name, Value: d})
+			if d, name := v.meet(x, local.Type), v.localName(f.method, i); f == *t.userFrame() && name != "" {
+				v.Variables = append(v.Variables, Variable{Thread: v.thing(at), Name: name, Value: d})
 			}
 		}
 	}
+}
+
+// localName is empty for one that is not worth showing.
+func (v *viewer) localName(m *code.Method, index int) string {
+	switch isThis := index == 0 && !m.Has(syntax.Static); {
+	case isThis && m.Class.Lambda, m.Method == v.program.Main && index < m.Arity:
+		return ""
+	case isThis:
+		return "this"
+	}
+	return m.Locals[index].Name
 }
 
 func (v *viewer) object(at ref) {

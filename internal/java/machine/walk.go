@@ -177,6 +177,14 @@ type Standing struct {
 	Free, Waits bool
 }
 
+// Line is that of the user's innermost frame, or 0.
+func (s Standing) Line() int32 {
+	if i := slices.IndexFunc(s.Stack, func(p Place) bool { return p.Line != 0 }); i >= 0 {
+		return s.Stack[i].Line
+	}
+	return 0
+}
+
 // Standings lists the threads that are under way.
 func (w *Walk) Standings() (all []Standing) {
 	r := &w.run
@@ -184,7 +192,7 @@ func (w *Walk) Standings() (all []Standing) {
 	w.Review(w.state, ^Threads(0), Ordinary, func(m *Move) { free |= 1 << m.Thread })
 	r.rewind()
 	for _, at := range r.movers {
-		if t, bit := r.heap[at].thread, Threads(1)<<r.slots[at].thread; (t.Step() == nil || !t.Step().Idle) && !r.isPutOff(at) {
+		if t, bit := r.heap[at].thread, Threads(1)<<r.slots[at].thread; (t.Step() == nil || !t.Step().Idle || free&bit != 0) && !r.isPutOff(at) {
 			s := w.standing(at)
 			s.Free = free&bit != 0
 			all = append(all, s)

@@ -12,13 +12,6 @@ import (
 
 func (t *teller) place(line int32) string { return fmt.Sprintf("%s:%d", t.File, line) }
 
-func userLine(stack []machine.Place) int32 {
-	if i := slices.IndexFunc(stack, func(p machine.Place) bool { return p.Line != 0 }); i >= 0 {
-		return stack[i].Line
-	}
-	return 0
-}
-
 func (t *teller) exception(e machine.Event) {
 	thrown := e.Value.Thing
 	if t.Invariant == machine.Assertion {
@@ -67,7 +60,7 @@ func (t *teller) hang() {
 			parts = append(parts, t.name(s.Thread)+" "+text)
 		}
 		// A wait that has changed nothing is no move, so it has no row yet.
-		if line := userLine(s.Stack); line != 0 && !s.Free && t.Entry == "" && !t.endsWaiting(s, line) {
+		if line := s.Line(); line != 0 && !s.Free && t.Entry == "" && !t.endsWaiting(s, line) {
 			note := "waits"
 			if s.Wants != nil {
 				note += " for " + t.name(s.Wants)
@@ -88,7 +81,7 @@ func (t *teller) endsWaiting(s machine.Standing, line int32) bool {
 }
 
 func (t *teller) standing(s machine.Standing, moves bool) string {
-	line := userLine(s.Stack)
+	line := s.Line()
 	place, call := ", "+t.place(line), strings.Join(strings.Fields(s.Call), " ")
 	if line == 0 {
 		place = ""

@@ -35,6 +35,9 @@ func (t *teller) findNames() {
 	}
 	t.names = map[*machine.Thing]string{}
 	taken := map[string]int{}
+	for thread, name := range t.Given {
+		t.names[thread], taken[name] = name, 1
+	}
 	var name func(*machine.Thing) string
 	name = func(thing *machine.Thing) string {
 		if known, named := t.names[thing]; named {

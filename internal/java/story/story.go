@@ -20,6 +20,8 @@ type Run struct {
 	Events    []machine.Event
 	Threads   []*machine.Thing
 	Standings []machine.Standing
+	// Given has the names of threads that the reader knows already.
+	Given map[*machine.Thing]string
 	// Entry is the state to which a livelock returns, and Cycle the first event after it. Any other run has no Entry.
 	Entry machine.State
 	Cycle int

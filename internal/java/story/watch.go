@@ -12,18 +12,31 @@ import (
 // Narrator has the words for a run that is watched a move at a time.
 type Narrator struct{ t *teller }
 
-// Narrate names the objects of a run. Some threads may have been given their names already.
-func Narrate(run *Run, given map[*machine.Thing]string) Narrator {
+// Narrate names the objects of a run.
+func Narrate(run *Run) Narrator {
 	t := &teller{Run: run}
 	t.findNames()
-	for thread, name := range given {
-		t.names[thread] = name
-	}
 	return Narrator{t}
 }
 
 // Name is that of the variable which first held an object, or else that of its class.
 func (n Narrator) Name(thing *machine.Thing) string { return n.t.name(thing) }
+
+// Knows reports whether an object has a name. One that only the library has seen has none.
+func (n Narrator) Knows(thing *machine.Thing) bool { return n.t.names[thing] != "" }
+
+// Label names a variable, or is empty for a field of an object that has no name.
+func (n Narrator) Label(v machine.Variable) string {
+	switch {
+	case v.Class != "":
+		return v.Class + "." + v.Name
+	case v.Owner == nil:
+		return v.Name
+	case n.Knows(v.Owner):
+		return member(n.Name(v.Owner), v.Name)
+	}
+	return ""
+}
 
 // Spell writes a value.
 func (n Narrator) Spell(d machine.Datum) string { return n.t.spell(d) }

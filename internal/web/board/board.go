@@ -1,12 +1,6 @@
-// Package board exports a machine's states and moves as tables that a page can walk.
-//
-// The page knows nothing of any protocol: where a move leads, what a thread waits for and what is
-// broken are all looked up here. Whatever repeats is stored once and named by its index, and the
-// tables are columns of small numbers, which compress well.
 package board
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/threadlife/internal/walk"
@@ -14,72 +8,19 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-// Board is a state graph. State 0 is the initial one.
+// Board is the state graph of a scenario.
 type Board struct {
-	VM        spec.VM         `json:"vm"`
-	Mutations []spec.Mutation `json:"mutations,omitempty"`
-	// Whole says that every state is here, not only those of some runs.
-	Whole   bool      `json:"whole"`
-	Threads []*Thread `json:"threads"`
-	Fields  []*Field  `json:"fields"`
-	Moves   []Move    `json:"moves"`
-	Endings []Ending  `json:"endings"`
-
-	// These go by state. Memory indexes each field's At. Edges has two numbers for each move that
-	// can happen: its index, and how far ahead the next state is.
-	Memory []int   `json:"memory"`
-	Ending []int   `json:"ending"`
-	Edges  [][]int `json:"edges"`
-	// ToGo is the number of steps to the goal, or -1. [Board.Solve] sets it.
-	ToGo []int `json:"toGo,omitempty"`
-
-	machine                  *sm.Machine
-	states                   walk.Graph[string, node]
-	moves, endings, memories index[string]
+	Tables
+	machine *sm.Machine
+	states  walk.Graph[string, node]
 }
 
-// Move is a turn, with the scenario's calls that it completes.
-type Move struct {
-	sm.Turn
-	Returns []Return `json:"returns,omitempty"`
-}
-
-// Return is a completed call.
-type Return struct {
-	Call   string     `json:"call"`
-	Result spec.Value `json:"result"`
-}
-
-// Ending says how a run stands.
-type Ending struct {
-	Fate   string   `json:"fate"`
-	Broken []Broken `json:"broken,omitempty"`
-}
-
-// Broken is an invariant that does not hold.
-type Broken struct {
-	Name spec.InvariantName `json:"name"`
-	Doc  string             `json:"doc"`
-}
-
-var fates = map[sm.Fate]string{sm.Running: "running", sm.AtRest: "rest", sm.Exited: "exited", sm.Deadlocked: "deadlock"}
+var fates = map[sm.Fate]Fate{sm.Running: running, sm.AtRest: atRest, sm.Exited: exited, sm.Deadlocked: deadlocked}
 
 // node is a state. One that a move reached by breaking an invariant is a node apart, with no way on.
 type node struct {
 	state  sm.State
 	breaks []spec.InvariantName
-}
-
-// index numbers things in the order in which they are first seen.
-type index[K comparable] map[K]int
-
-func (x index[K]) number(key K) (n int, fresh bool) {
-	n, seen := x[key]
-	if !seen {
-		n = len(x)
-		x[key] = n
-	}
-	return n, !seen
 }
 
 // Whole exports every state of a machine, or returns nil if there are more than limit.
@@ -118,11 +59,29 @@ func Along(m *sm.Machine, runs [][]sm.Turn, limit int) (*Board, error) {
 	return b.finish(), nil
 }
 
-func newBoard(m *sm.Machine) *Board {
-	b := &Board{
-		VM: m.Protocol().Name(), Mutations: m.Protocol().Mutations(), Threads: []*Thread{}, Fields: fields(m), Moves: []Move{},
-		machine: m, moves: index[string]{}, endings: index[string]{}, memories: index[string]{},
+// Open adds every move of a state, and the states that each thread comes to from there alone.
+func (b *Board) Open(state int) {
+	for _, t := range b.Threads {
+		var alone walk.Graph[int, int]
+		alone.Reach(state, func() int { return state })
+		for i, from := range alone.All() {
+			if n := b.states.Nodes[from]; i < maxStride && len(n.breaks) == 0 {
+				for _, move := range b.machine.Moves(n.state) {
+					if move.Actor == t.Name {
+						to := b.connect(from, move)
+						alone.Reach(to, func() int { return to })
+					}
+				}
+			}
+		}
 	}
+	b.Opened = append(b.Opened, state)
+	b.finish()
+}
+
+func newBoard(m *sm.Machine) *Board {
+	b := &Board{Tables: newTables(m.Protocol()), machine: m}
+	b.Fields = fields(m)
 	for _, t := range m.Scenario().Threads {
 		b.Threads = append(b.Threads, newThread(t))
 	}
@@ -155,12 +114,8 @@ func (b *Board) connect(from int, move sm.Move) (to int) {
 			named.Returns = append(named.Returns, Return{call, r.Result})
 		}
 	}
-	number, fresh := b.moves.number(fmt.Sprint(named.Turn, named.Returns))
-	if fresh {
-		b.Moves = append(b.Moves, named)
-	}
 	to = b.add(from, node{move.Next, move.Breaks})
-	b.Edges[from] = append(b.Edges[from], number, to-from)
+	b.addEdge(from, named, to)
 	for _, t := range b.Threads {
 		t.link(from, to)
 	}
@@ -175,13 +130,15 @@ func spell(c spec.Call) string {
 	return c.String()
 }
 
+// finish describes the states that have been added since it was last called.
 func (b *Board) finish() *Board {
 	read := reader(b.machine, b.Fields)
-	for _, n := range b.states.Nodes {
+	for _, n := range b.states.Nodes[len(b.Memory):] {
 		b.Memory = append(b.Memory, b.memory(read(n.state)))
-		b.Ending = append(b.Ending, b.ending(n))
+		b.addEnding(b.endingOf(n))
 	}
 	for _, t := range b.Threads {
+		t.Sections = []Section{}
 		t.list(b.machine)
 	}
 	return b
@@ -194,46 +151,19 @@ func (b *Board) broken(n node) []spec.InvariantName {
 	return b.machine.Broken(n.state)
 }
 
-func (b *Board) ending(n node) int {
-	fate, broken := fates[b.machine.Fate(n.state)], b.broken(n)
+func (b *Board) endingOf(n node) Ending {
+	e := Ending{Fate: fates[b.machine.Fate(n.state)]}
 	if len(n.breaks) > 0 {
-		fate = "cut"
+		e.Fate = cut
 	}
-	key := fate
-	for _, name := range broken {
-		key += " " + string(name)
-	}
-	number, fresh := b.endings.number(key)
-	if fresh {
-		e := Ending{Fate: fate}
+	if broken := b.broken(n); len(broken) > 0 {
 		for _, inv := range b.machine.Invariants() {
 			if slices.Contains(broken, inv.Name) {
 				e.Broken = append(e.Broken, Broken{inv.Name, inv.Doc})
 			}
 		}
-		b.Endings = append(b.Endings, e)
 	}
-	return number
-}
-
-// edges yields each move that can happen in a state, and the state that it leads to.
-func (b *Board) edges(from int) func(func(move, to int) bool) {
-	return func(yield func(int, int) bool) {
-		for edge := range slices.Chunk(b.Edges[from], 2) {
-			if !yield(edge[0], from+edge[1]) {
-				return
-			}
-		}
-	}
-}
-
-func (b *Board) follow(from int, turn sm.Turn) (move, to int, ok bool) {
-	for move, to := range b.edges(from) {
-		if b.Moves[move].Turn == turn {
-			return move, to, true
-		}
-	}
-	return 0, 0, false
+	return e
 }
 
 // Route spells a run as indices of Moves. It returns nil if the run is not on the board.

@@ -38,11 +38,13 @@ const (
 	windowBox   Box = "window"   // true while open
 	lockBox     Box = "lock"     // the holder, or "free"
 	variableBox Box = "variable" // the scenario's own
+	localBox    Box = "local"    // a local of a Java thread
+	outputBox   Box = "output"   // what a Java program has printed
 	otherBox    Box = "other"
 )
 
 // memory numbers a value for each field. Many states share one.
-func (b *Board) memory(values []spec.Value) int {
+func (b *Tables) memory(values []spec.Value) int {
 	var key []byte
 	for i, f := range b.Fields {
 		n, fresh := f.values.number(values[i])

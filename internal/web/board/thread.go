@@ -18,6 +18,8 @@ type Thread struct {
 	// At has an index of Places for each state.
 	At []int `json:"at"`
 
+	// line is where the thread is declared, and so where it stands while the VM starts or ends it.
+	line   int
 	places index[Place]
 	rows   index[rowKey]
 	// These go by row: the first position that showed it, and the rows that can come next.
@@ -29,6 +31,8 @@ type Thread struct {
 type Place struct {
 	// Row is the ID of the row that is marked, or -1 once the thread has ended.
 	Row int `json:"row"`
+	// Line is that of the source, or 0.
+	Line int `json:"line,omitempty"`
 	// Step is the row's own, unless the thread has turned aside there to queue for a monitor.
 	Step     spec.StepName `json:"step,omitempty"`
 	Function string        `json:"function,omitempty"`
@@ -47,7 +51,7 @@ type rowKey struct {
 const ended = -1
 
 func newThread(t *spec.Thread) *Thread {
-	return &Thread{Name: t.Name, Kind: t.Kind, Daemon: t.Daemon, Sections: []Section{}, places: index[Place]{}, rows: index[rowKey]{}}
+	return &Thread{Name: t.Name, Kind: t.Kind, Daemon: t.Daemon, line: t.Line, Sections: []Section{}, places: index[Place]{}, rows: index[rowKey]{}}
 }
 
 func (t *Thread) row(state int) int { return t.Places[t.At[state]].Row }
@@ -55,6 +59,11 @@ func (t *Thread) row(state int) int { return t.Places[t.At[state]].Row }
 // record notes the thread's position in a new state, which the state from leads to.
 func (t *Thread) record(from int, p sm.Position) {
 	place := Place{Row: ended, Step: p.Step, Function: p.Function, Doc: p.Doc, Call: spell(p.Call), WaitsFor: p.WaitsFor, Idle: p.Idle}
+	if p.Statement != nil {
+		place.Line = p.Statement.Line
+	} else if p.Step != "" && !p.Idle {
+		place.Line = t.line
+	}
 	switch {
 	case p.Step == "":
 	case p.Operation == "contend":
@@ -65,6 +74,11 @@ func (t *Thread) record(from int, p sm.Position) {
 			t.firsts, t.next = append(t.firsts, p), append(t.next, nil)
 		}
 	}
+	t.stand(place)
+}
+
+// stand gives the thread its place in the next state.
+func (t *Thread) stand(place Place) {
 	number, fresh := t.places.number(place)
 	if fresh {
 		t.Places = append(t.Places, place)
