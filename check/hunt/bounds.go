@@ -3,9 +3,9 @@ package hunt
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -42,20 +42,12 @@ func (b Bounds) String() string {
 		text += ", no faults"
 	}
 	if len(b.Kinds) > 0 {
-		text += "; only the kinds " + list(b.Kinds)
+		text += "; only the kinds " + set.Join(b.Kinds, ", ")
 	}
 	if len(b.Calls) > 0 {
-		text += "; only the calls " + list(b.Calls)
+		text += "; only the calls " + set.Join(b.Calls, ", ")
 	}
 	return text
-}
-
-func list[S ~string](names []S) string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = string(name)
-	}
-	return strings.Join(words, ", ")
 }
 
 // name is how bounds and causes speak of a call.
@@ -96,7 +88,7 @@ func (b Bounds) space(protocols ...*sm.Protocol) (program.Space, error) {
 func among[S ~string](what string, chosen, all []S) error {
 	for _, choice := range chosen {
 		if !slices.Contains(all, choice) {
-			return fmt.Errorf("%q is no %s that can be tried here; those are %s", choice, what, list(all))
+			return fmt.Errorf("%q is no %s that can be tried here; those are %s", choice, what, set.Join(all, ", "))
 		}
 	}
 	return nil

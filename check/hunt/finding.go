@@ -11,6 +11,7 @@ import (
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/check/report"
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -37,11 +38,11 @@ func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string
 			lives = append(lives, string(t.Kind)+" thread")
 		}
 	}
-	switch calls = set(calls); {
+	switch calls = sortedOnce(calls); {
 	case len(faults) > 0:
-		return set(faults), strings.Join(calls, " + ")
+		return sortedOnce(faults), strings.Join(calls, " + ")
 	case len(calls) == 0:
-		return set(lives), ""
+		return sortedOnce(lives), ""
 	case len(calls) == 1:
 		return calls, ""
 	default:
@@ -50,7 +51,7 @@ func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string
 	}
 }
 
-func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+func sortedOnce(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
 func callsOf(s *spec.Scenario) (calls []string) {
 	for _, st := range program.Statements(s) {
@@ -110,7 +111,7 @@ func (f *Finding) describeDifference(p, q *sm.Protocol, maxStates int64) {
 // file turns the program into a whole scenario file, named after the finding.
 func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
 	if len(f.shownBy) > 1 {
-		f.Details = append(f.Details, "Each of these shows it: "+list(f.shownBy)+".")
+		f.Details = append(f.Details, "Each of these shows it: "+set.Join(f.shownBy, ", ")+".")
 	}
 	var text strings.Builder
 	report.Paragraph(&text, "// ", f.headline()+".")
@@ -126,7 +127,7 @@ func (f *Finding) file(claims []string, protocols ...*sm.Protocol) {
 		}
 	}
 	if len(vms) > 0 {
-		fmt.Fprintln(&text, "vms", list(vms))
+		fmt.Fprintln(&text, "vms", set.Join(vms, ", "))
 	}
 	for _, line := range append(program.Lines(f.Scenario), claims...) {
 		fmt.Fprintln(&text, line)

@@ -11,6 +11,7 @@ import (
 
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/internal/pool"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -104,7 +105,7 @@ func (h *hunter) run() (_ *Report, err error) {
 		}
 	})
 	if h.report.Programs == 0 && h.Shards == 1 && h.ctx.Err() == nil {
-		return nil, fmt.Errorf("no program lies within the bounds (%s) for %s, so there is nothing to search", h.Bounds, list(h.report.VMs))
+		return nil, fmt.Errorf("no program lies within the bounds (%s) for %s, so there is nothing to search", h.Bounds, set.Join(h.report.VMs, ", "))
 	}
 	h.report.Stopped = h.ctx.Err() != nil
 	slices.SortStableFunc(h.report.Findings, func(a, b Finding) int { return program.BySize(a.Scenario, b.Scenario) })
@@ -125,7 +126,7 @@ func (r *Report) add(c catch) {
 			continue
 		}
 		old := &r.Findings[i]
-		old.Programs, old.shownBy = old.Programs+1, set(append(old.shownBy, f.shownBy...))
+		old.Programs, old.shownBy = old.Programs+1, sortedOnce(append(old.shownBy, f.shownBy...))
 		if cmp.Or(program.BySize(f.Scenario, old.Scenario), byNames(f.Scenario, old.Scenario)) < 0 {
 			old.Scenario = f.Scenario
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/threadlife/check/internal/program"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -64,7 +65,7 @@ func compare(ctx context.Context, p, q *sm.Protocol, s *spec.Scenario, maxStates
 			c.differences = append(c.differences, fmt.Sprintf("Only %s allows %s.", vm, outcomes[0]))
 		}
 		if broken := one.BreaksMoreThan(other); len(broken) > 0 {
-			c.differences = append(c.differences, fmt.Sprintf("Only %s breaks %s.", vm, list(broken)))
+			c.differences = append(c.differences, fmt.Sprintf("Only %s breaks %s.", vm, set.Join(broken, ", ")))
 		}
 	}
 	only(p.Name(), a, b)

@@ -11,6 +11,7 @@ import (
 
 	"example.com/threadlife/check/internal/program"
 	"example.com/threadlife/check/report"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 )
 
@@ -45,7 +46,7 @@ func (r *Report) Write(w io.Writer) {
 		subject, found = subject+" and "+string(r.VMs[1]), english.Plural(len(r.Findings), "difference", "")
 	}
 	if len(r.Mutations) > 0 {
-		subject += " with " + list(r.Mutations)
+		subject += " with " + set.Join(r.Mutations, ", ")
 	}
 	report.Paragraph(w, "", fmt.Sprintf("%s: %s in %s.", subject, found, programs(r.Programs)))
 	if r.SetAside > 0 {

@@ -6,23 +6,17 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"example.com/threadlife/internal/layout"
 )
 
-const (
-	pageWidth = 100
-	// narrowest is the least that a column is squeezed to before the table is let run wide.
-	narrowest = 18
-)
-
-func width(text string) int { return utf8.RuneCountInString(text) }
-
-func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, to-width(text))) }
+// narrowest is the least that a column is squeezed to before the table is let run wide.
+const narrowest = 18
 
 // pack joins words into as few lines of a width as it can. A word is never split.
 func pack(words []string, separator string, to int) (lines []string) {
 	for _, word := range words {
-		if last := len(lines) - 1; last >= 0 && width(lines[last]+separator+word) <= to {
+		if last := len(lines) - 1; last >= 0 && layout.Width(lines[last]+separator+word) <= to {
 			lines[last] += separator + word
 		} else {
 			lines = append(lines, word)
@@ -33,7 +27,7 @@ func pack(words []string, separator string, to int) (lines []string) {
 
 // Paragraph writes a text, wrapped, with an indent before each line.
 func Paragraph(w io.Writer, indent, text string) {
-	for _, line := range pack(strings.Fields(text), " ", pageWidth-width(indent)) {
+	for _, line := range pack(strings.Fields(text), " ", layout.PageWidth-layout.Width(indent)) {
 		fmt.Fprintln(w, indent+line)
 	}
 }
@@ -58,14 +52,14 @@ func measure(rows [][]string) columns {
 	for _, row := range rows {
 		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
 		for i, cell := range row {
-			widths[i] = max(widths[i], width(cell))
+			widths[i] = max(widths[i], layout.Width(cell))
 		}
 	}
 	total, widest := -gap, slices.Index(widths, slices.Max(widths))
 	for _, n := range widths {
 		total += n + gap
 	}
-	widths[widest] = min(widths[widest], max(narrowest, widths[widest]+pageWidth-total))
+	widths[widest] = min(widths[widest], max(narrowest, widths[widest]+layout.PageWidth-total))
 	return columns{widths, widest}
 }
 
@@ -76,7 +70,7 @@ func (c columns) write(w io.Writer, rows [][]string) {
 			cells[c.widest] = piece
 			var line strings.Builder
 			for i, cell := range cells {
-				line.WriteString(pad(cell, c.widths[i]+gap-1) + " ")
+				line.WriteString(layout.Pad(cell, c.widths[i]+gap-1) + " ")
 			}
 			fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 			clear(cells)
@@ -97,17 +91,17 @@ func tableByVM(w io.Writer, rows [][]string) {
 	room := make([]string, len(names)) // for the last name, which has no column to run over
 	room[len(room)-1] = names[len(names)-1]
 	c := measure(append(slices.Clip(body), room))
-	rules := pad("", c.widths[0]+gap)
+	rules := layout.Pad("", c.widths[0]+gap)
 	for i := 1; i < len(names); i++ {
 		fmt.Fprintln(w, rules+names[i])
-		rules += pad("│", c.widths[i]+gap)
+		rules += layout.Pad("│", c.widths[i]+gap)
 	}
 	c.write(w, body)
 }
 
 // wrapCell keeps a cell's indent, and sets the lines after the first further in.
 func wrapCell(cell string, to int) []string {
-	if width(cell) <= to {
+	if layout.Width(cell) <= to {
 		return []string{cell}
 	}
 	indent := cell[:len(cell)-len(strings.TrimLeft(cell, " "))]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/layout"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -63,18 +64,18 @@ func newTimeline(w io.Writer, m *sm.Machine, moves []sm.Move) *timeline {
 	t.laneWidth = max(8, lanesWidth/max(1, len(t.lanes)))
 	heading := strings.Repeat(" ", gutter)
 	for _, name := range t.lanes {
-		heading += pad("│ "+name+" ", t.laneWidth)
+		heading += layout.Pad("│ "+name+" ", t.laneWidth)
 	}
 	fmt.Fprintln(w, heading+"VM function")
 	fmt.Fprintln(w, strings.Repeat("─", gutter)+strings.Repeat("┼"+strings.Repeat("─", t.laneWidth-1), len(t.lanes))+
-		strings.Repeat("─", pageWidth-gutter-lanesWidth))
+		strings.Repeat("─", layout.PageWidth-gutter-lanesWidth))
 	return t
 }
 
 func (t *timeline) step(number int, move sm.Move) {
 	lane, at := slices.Index(t.lanes, move.Actor), t.m.Position(t.state, move.Actor)
 	if last := t.statement[move.Actor]; at.Statement != nil && (last == nil || last.Text != at.Statement.Text || last.Line != at.Statement.Line) {
-		for _, line := range pack(strings.Fields("» "+at.Statement.Text), " ", pageWidth-t.start(lane)) {
+		for _, line := range pack(strings.Fields("» "+at.Statement.Text), " ", layout.PageWidth-t.start(lane)) {
 			t.row("", lane, line, "")
 		}
 	}
@@ -171,15 +172,15 @@ func (t *timeline) start(lane int) int { return gutter + lane*t.laneWidth + 2 }
 // row writes text in a lane, running over the lanes to its right if it must. The function gets a
 // row of its own if the two would meet.
 func (t *timeline) row(number string, lane int, text, function string) {
-	rules := []rune(fmt.Sprintf("%3s %s ", number, t.bar()) + strings.Repeat(pad("│", t.laneWidth), len(t.lanes)))
-	from := min(t.start(lane), max(gutter, pageWidth-width(text)))
-	line := strings.TrimRight(string(rules[:from])+text+" "+string(rules[min(len(rules), from+width(text)+1):]), " ")
-	column := min(len(rules), max(gutter, pageWidth-width(function)))
+	rules := []rune(fmt.Sprintf("%3s %s ", number, t.bar()) + strings.Repeat(layout.Pad("│", t.laneWidth), len(t.lanes)))
+	from := min(t.start(lane), max(gutter, layout.PageWidth-layout.Width(text)))
+	line := strings.TrimRight(string(rules[:from])+text+" "+string(rules[min(len(rules), from+layout.Width(text)+1):]), " ")
+	column := min(len(rules), max(gutter, layout.PageWidth-layout.Width(function)))
 	switch {
 	case function == "":
 		fmt.Fprintln(t.w, line)
-	case width(line) < column:
-		fmt.Fprintln(t.w, pad(line, column)+function)
+	case layout.Width(line) < column:
+		fmt.Fprintln(t.w, layout.Pad(line, column)+function)
 	default:
 		fmt.Fprintln(t.w, line)
 		fmt.Fprintln(t.w, "    "+string(rules[4:column])+function)

@@ -170,11 +170,7 @@ func (c *Call) fate(in *Window) string {
 
 // list joins the names that are not empty.
 func list[S ~string](names []S) string {
-	var text string
-	for _, name := range slices.DeleteFunc(slices.Clone(names), func(name S) bool { return name == "" }) {
-		text += ", " + string(name)
-	}
-	return strings.TrimPrefix(text, ", ")
+	return set.Join(slices.DeleteFunc(slices.Clone(names), func(name S) bool { return name == "" }), ", ")
 }
 
 // WriteJSON writes one object for each window, one on a line.

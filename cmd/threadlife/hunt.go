@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/check/hunt"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -137,7 +137,7 @@ func (h *hunter) saved(r *hunt.Report, err error) (printer, spec.Verdict, error)
 		return nil, "", err
 	}
 	for _, f := range r.Findings {
-		name := strings.Join(append(texts(r.VMs), f.Scenario.Name), "-") + ".threads"
+		name := set.Join(r.VMs, "-") + "-" + f.Scenario.Name + ".threads"
 		h.saveIn(h.save, name, aScenario, func(w io.Writer) error { _, err := io.WriteString(w, f.Scenario.Source); return err })
 	}
 	return r, r.Verdict, nil

@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/check/report"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 )
@@ -36,7 +36,7 @@ func listCommand(a *app) *cobra.Command {
 				rows = append(rows, []string{s.Name, s.Description})
 			}
 			report.Table(a.out, rows)
-			fmt.Fprintln(a.out, "\nVMs:", strings.Join(texts(spec.VMs()), ", "))
+			fmt.Fprintln(a.out, "\nVMs:", set.Join(spec.VMs(), ", "))
 			return nil
 		},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 )
@@ -16,7 +17,7 @@ type vmList []spec.VM
 
 func (l *vmList) Type() string { return "LIST" }
 
-func (l *vmList) String() string { return strings.Join(texts(*l), ",") }
+func (l *vmList) String() string { return set.Join(*l, ",") }
 
 func (l *vmList) Set(text string) error {
 	for name := range strings.SplitSeq(text, ",") {
@@ -44,7 +45,7 @@ type mutationList []spec.Mutation
 
 func (l *mutationList) Type() string { return "M" }
 
-func (l *mutationList) String() string { return strings.Join(texts(*l), " ") }
+func (l *mutationList) String() string { return set.Join(*l, " ") }
 
 func (l *mutationList) Set(text string) error {
 	*l = append(*l, spec.Mutation(text))
@@ -85,12 +86,4 @@ func (a *app) load(name string) (*spec.Scenario, error) {
 		return readFile(name, a.words.ParseScenario)
 	}
 	return scenarios.Load(name)
-}
-
-func texts[S ~string](names []S) []string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = string(name)
-	}
-	return words
 }

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"example.com/threadlife/internal/layout"
 )
 
 // Row is one thing that a thread does. A row without a thread is a remark on those around it.
@@ -20,19 +21,14 @@ type Row struct {
 }
 
 const (
-	pageWidth = 100
-	gutter    = 5
+	gutter = 5
 	// lanesWidth is shared among the threads, and notes begin at notesColumn if the text leaves room.
 	lanesWidth, notesColumn = 54, 66
 	narrowest, widest       = 3, 24
 )
 
-func width(text string) int { return utf8.RuneCountInString(text) }
-
-func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, to-width(text))) }
-
 func clip(text string, to int) string {
-	if width(text) <= to {
+	if layout.Width(text) <= to {
 		return text
 	}
 	return string([]rune(text)[:max(1, to-1)]) + "…"
@@ -49,21 +45,21 @@ func Columns(threads []string, rows []Row) []string {
 func Write(w io.Writer, threads []string, rows []Row) {
 	threads = Columns(threads, rows)
 	lane := min(widest, max(narrowest, lanesWidth/max(1, len(threads))))
-	rules := func(lanes int) string { return strings.Repeat(pad("│", lane), lanes) }
-	line := pad("line", gutter)
+	rules := func(lanes int) string { return strings.Repeat(layout.Pad("│", lane), lanes) }
+	line := layout.Pad("line", gutter)
 	for i, name := range threads {
 		// A name that has no room stands on a line of its own.
-		if width(line) > gutter+i*lane {
+		if layout.Width(line) > gutter+i*lane {
 			fmt.Fprintln(w, strings.TrimRight(line, " "))
-			line = pad("", gutter) + rules(i)
+			line = layout.Pad("", gutter) + rules(i)
 		}
-		line += pad("│ "+name+" ", lane)
+		line += layout.Pad("│ "+name+" ", lane)
 	}
 	fmt.Fprintln(w, strings.TrimRight(line, " "))
 	fmt.Fprintln(w, strings.Repeat("─", gutter)+strings.Repeat("┼"+strings.Repeat("─", lane-1), len(threads)))
 	for _, r := range rows {
 		if r.Thread == "" {
-			fmt.Fprintln(w, pad("", gutter)+"▶ "+r.Text)
+			fmt.Fprintln(w, layout.Pad("", gutter)+"▶ "+r.Text)
 			continue
 		}
 		number := ""
@@ -72,27 +68,27 @@ func Write(w io.Writer, threads []string, rows []Row) {
 		}
 		own := slices.Index(threads, r.Thread)
 		left := rules(own) + "│ "
-		text := fmt.Sprintf("%*s %s%s", gutter-1, number, left, clip(r.Text, max(widest, pageWidth-gutter-width(left))))
+		text := fmt.Sprintf("%*s %s%s", gutter-1, number, left, clip(r.Text, max(widest, layout.PageWidth-gutter-layout.Width(left))))
 		for i := own + 1; i < len(threads); i++ {
-			if column := gutter + i*lane; width(text) < column {
-				text = pad(text, column) + "│"
+			if column := gutter + i*lane; layout.Width(text) < column {
+				text = layout.Pad(text, column) + "│"
 			}
 		}
-		writeNotes(w, text, pad("", gutter)+left, r.Notes)
+		writeNotes(w, text, layout.Pad("", gutter)+left, r.Notes)
 	}
 }
 
 // writeNotes ends a line with as many notes as fit, and puts the others below it.
 func writeNotes(w io.Writer, line, below string, notes []string) {
 	for i, note := range notes {
-		note = clip(note, max(widest, pageWidth-width(below)-2))
+		note = clip(note, max(widest, layout.PageWidth-layout.Width(below)-2))
 		longer := line + "; " + note
 		if i == 0 {
-			longer = pad(line+"  ", min(notesColumn, pageWidth-width(note))) + note
+			longer = layout.Pad(line+"  ", min(notesColumn, layout.PageWidth-layout.Width(note))) + note
 		}
-		if width(longer) > pageWidth {
+		if layout.Width(longer) > layout.PageWidth {
 			fmt.Fprintln(w, line)
-			longer = pad(below+"  ", min(notesColumn, pageWidth-width(note))) + note
+			longer = layout.Pad(below+"  ", min(notesColumn, layout.PageWidth-layout.Width(note))) + note
 		}
 		line = longer
 	}

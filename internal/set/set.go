@@ -1,7 +1,10 @@
 // Package set treats a short slice as a set that keeps its order.
 package set
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Add appends the items that the set lacks.
 func Add[T comparable](set []T, items ...T) []T {
@@ -29,4 +32,9 @@ func Names[T any](items []T, name func(T) string) (all []string) {
 		all = append(all, name(item))
 	}
 	return all
+}
+
+// Join is [strings.Join] for any type of string.
+func Join[S ~string](words []S, separator string) string {
+	return strings.Join(Names(words, func(word S) string { return string(word) }), separator)
 }

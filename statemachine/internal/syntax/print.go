@@ -16,11 +16,11 @@ import (
 func Print(p *ir.Protocol) string {
 	w := &printer{Protocol: p}
 	w.comment(0, p.Doc)
-	w.comment(0, prefixed("Mutated by ", join(p.Mutations, " and ")))
+	w.comment(0, prefixed("Mutated by ", set.Join(p.Mutations, " and ")))
 	w.line(0, "protocol "+string(p.Name)+prefixed(" like ", p.Like))
 	w.gap()
 	if len(p.Symbols) > 0 {
-		w.line(0, "symbols "+join(p.Symbols, ", "))
+		w.line(0, "symbols "+set.Join(p.Symbols, ", "))
 	}
 	for _, l := range p.Locks {
 		w.declare(l.Doc, "lock "+string(l.Name)+prefixed(" contended by ", l.Contended))

@@ -32,10 +32,6 @@ func prefixed[S ~string](prefix string, text S) string {
 	return prefix + string(text)
 }
 
-func join[S ~string](words []S, separator string) string {
-	return strings.Join(set.Names(words, func(word S) string { return string(word) }), separator)
-}
-
 func (w *printer) gap() {
 	if len(w.lines) > 0 && w.lines[len(w.lines)-1] != "" {
 		w.lines = append(w.lines, "")
