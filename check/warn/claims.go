@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/ir"
 	"example.com/threadlife/spec"
 )
 
@@ -147,15 +148,10 @@ func (w *warner) checkClaimsApply(all []*search.Result) {
 	}
 }
 
-// vmsOf lists the names whose claims were judged. A patch has those of its VM, unless a claim names it.
+// vmsOf lists the names whose claims were judged.
 func (w *warner) vmsOf(all []*search.Result) (vms []spec.VM) {
 	for _, r := range all {
-		p := r.Machine.Protocol()
-		if p.Like() == "" || slices.ContainsFunc(w.Claims, func(c spec.Claim) bool { return slices.Contains(c.VMs, p.Name()) }) {
-			vms = append(vms, p.Name())
-		} else {
-			vms = append(vms, p.Like())
-		}
+		vms = append(vms, ir.FormOf(r.Machine.Protocol()).JudgedAs(w.Scenario))
 	}
 	return vms
 }

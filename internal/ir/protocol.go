@@ -47,6 +47,15 @@ type Protocol struct {
 // IsRealVM reports whether it is a built-in VM with no seeded defect.
 func (p *Protocol) IsRealVM() bool { return p.Name.BuiltIn() && len(p.Mutations) == 0 }
 
+// JudgedAs is the name whose claims a scenario makes for the protocol. A patch to a built-in VM is
+// held to that VM's claims, unless one of the claims names the patch.
+func (p *Protocol) JudgedAs(s *spec.Scenario) spec.VM {
+	if p.Like == "" || slices.ContainsFunc(s.Claims, func(c spec.Claim) bool { return slices.Contains(c.VMs, p.Name) }) {
+		return p.Name
+	}
+	return p.Like
+}
+
 // Host is what the language of programs offers to a protocol.
 type Host struct {
 	// Kinds are the values of t.kind, Numbers are constants such as the number of threads, and

@@ -93,7 +93,7 @@ func Lower(s *spec.Scenario, p *ir.Protocol) *ir.Program {
 	for _, v := range s.Variables {
 		l.program.Variables = append(l.program.Variables, ir.Variable{Name: v.Name, Initial: v.Initial})
 	}
-	for _, c := range s.ClaimsOn(l.judgedAs()) {
+	for _, c := range s.ClaimsOn(p.JudgedAs(s)) {
 		l.program.Claims = append(l.program.Claims, ir.Claim{Claim: c, Condition: l.formula(cmp.Or(c.Expr, c.Where))})
 	}
 	for _, e := range s.Observables() {
@@ -105,16 +105,6 @@ func Lower(s *spec.Scenario, p *ir.Protocol) *ir.Program {
 type lowering struct {
 	*spec.Scenario
 	program *ir.Program
-}
-
-// judgedAs is the name whose claims are made for the protocol. A patch to a built-in VM is held to
-// that VM's claims, unless the scenario names the patch.
-func (l *lowering) judgedAs() spec.VM {
-	p := l.program.Protocol
-	if p.Like == "" || slices.ContainsFunc(l.Claims, func(c spec.Claim) bool { return slices.Contains(c.VMs, p.Name) }) {
-		return p.Name
-	}
-	return p.Like
 }
 
 // findNeeds asks all the claims, and not only this protocol's, so that a run takes like steps on each.
