@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/threadlife/internal/walk"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/graph"
@@ -83,26 +84,8 @@ func (g subgraph) fairAmong(vertices []int) subgraph {
 func (g subgraph) fairCycle(entry int) (cycle []sm.Turn) {
 	at := entry
 	follow := func(last func(edge) bool) {
-		type path struct {
-			edge
-			before *path
-		}
-		seen := map[int]bool{at: true}
-		for queue := []*path{{edge: edge{to: at}}}; ; queue = queue[1:] {
-			for _, e := range g[queue[0].to] {
-				if g.has(e.to) && last(e) {
-					from := len(cycle)
-					for p := (&path{e, queue[0]}); p.before != nil; p = p.before {
-						cycle = append(cycle, p.turn)
-					}
-					slices.Reverse(cycle[from:])
-					at = e.to
-					return
-				}
-				if g.has(e.to) && !seen[e.to] {
-					seen[e.to], queue = true, append(queue, &path{e, queue[0]})
-				}
-			}
+		for _, e := range walk.Route(at, func(v int) []edge { return g[v] }, func(e edge) (int, bool) { return e.to, g.has(e.to) }, last) {
+			cycle, at = append(cycle, e.turn), e.to
 		}
 	}
 	actors, stays := g.actors()

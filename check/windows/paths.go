@@ -18,6 +18,12 @@ func (n *node) run() (turns []sm.Turn) {
 	return turns
 }
 
+// route is a shortest run from a node whose last edge passes ends, or nil.
+func (n *node) route(ends func(*edge) bool) []sm.Turn {
+	out := func(n *node) []*edge { return n.out }
+	return turnsOf(walk.Route(n, out, func(e *edge) (*node, bool) { return e.to, e.to != nil || ends(e) }, ends))
+}
+
 // spread visits the edges that can be reached from some nodes, nearest first, and goes on from those
 // for which visit says so. It can tell the way to the edge in hand from where it began.
 func spread(from []*node, visit func(e *edge, way func() []*edge) bool) {

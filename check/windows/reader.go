@@ -100,13 +100,9 @@ func (w *Window) note(s *span, n *node) {
 // witness makes a schedule of a run to a node, which it takes on to an end that breaks nothing if
 // there is one. A replay can then compare the outcome.
 func (r *reader) witness(turns []sm.Turn, n *node, shows string) Witness {
-	ended := n.fate != sm.Running
-	spread([]*node{n}, func(e *edge, way func() []*edge) bool {
-		if !ended && e.to != nil && e.to.fate != sm.Running && len(e.to.broken) == 0 {
-			ended, turns = true, append(turns, turnsOf(way())...)
-		}
-		return !ended
-	})
+	if n.fate == sm.Running {
+		turns = append(turns, n.route(func(e *edge) bool { return e.to != nil && e.to.fate != sm.Running && len(e.to.broken) == 0 })...)
+	}
 	return r.completed(schedule.Schedule{Witness: shows, Steps: turns})
 }
 
@@ -118,12 +114,8 @@ func (r *reader) counterexample(through *edge, name spec.InvariantName) (_ Witne
 	}
 	turns := append(through.from.run(), through.turn())
 	if found = breaks(through); !found && through.to != nil {
-		spread([]*node{through.to}, func(e *edge, way func() []*edge) bool {
-			if !found && breaks(e) {
-				found, turns = true, append(turns, turnsOf(way())...)
-			}
-			return !found
-		})
+		rest := through.to.route(breaks)
+		found, turns = rest != nil, append(turns, rest...)
 	}
 	return r.completed(schedule.Schedule{Breaks: name, Steps: turns}), found
 }

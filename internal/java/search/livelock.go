@@ -23,7 +23,8 @@ type adjacency struct {
 	place []int32
 }
 
-// findLivelock looks for a cycle in which every thread that is ever enabled also moves.
+// findLivelock looks for a cycle in which every thread that is ever enabled also moves. That asks
+// more of a fair run than the search of scenarios does, where only a lock is sure to come round.
 func (s *searcher) findLivelock() {
 	if s.hasFailed(spec.Progress) {
 		return
@@ -123,18 +124,5 @@ func (g *adjacency) tour(nodes []int32) (turns []Turn) {
 
 // route is a shortest way within a component that ends with some edge.
 func (g *adjacency) route(from int32, ends func(edge) bool) []edge {
-	var routes walk.Graph[int32, []edge]
-	routes.Reach(from, func() []edge { return []edge{{to: from}} })
-	for _, route := range routes.All() {
-		for _, e := range g.edgesOf(route[len(route)-1].to) {
-			if g.part[e.to] != g.part[from] {
-				continue
-			}
-			if ends(e) {
-				return append(route[1:], e)
-			}
-			routes.Reach(e.to, func() []edge { return append(slices.Clip(route), e) })
-		}
-	}
-	return nil
+	return walk.Route(from, g.edgesOf, func(e edge) (int32, bool) { return e.to, g.part[e.to] == g.part[from] }, ends)
 }
