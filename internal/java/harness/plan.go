@@ -13,41 +13,16 @@ import (
 	"example.com/threadlife/spec"
 )
 
-// mark is one passage of a thread through a gate. A plan is the order of those that matter.
-type mark struct {
-	thread int
-	// key names the gate. It has no line, so that it does not depend on how javac arranges the code.
-	key string
-	// at is the index of the event at which the thread is let through.
-	at   int
-	pace pace
-	// locks says that the gate stands just inside a monitor that is not yet the thread's. chosen is the thread that a notify wakes.
-	locks  bool
-	chosen int
-	// early says that the gate comes before its step, so that at moves on to that. waits marks the wait of a monitor or a Condition.
-	early, waits bool
-	// pending says that the thread has not yet got the monitor, or has not yet come back from the library's call.
-	pending bool
-	turns   int
-}
-
-// pace says what becomes of the time of a call.
-type pace string
-
-const (
-	same     pace = "SAME"
-	expires  pace = "EXPIRES"
-	lasts    pace = "LASTS"
-	spurious pace = "SPURIOUS"
-)
-
+// plan is the order in which a real JVM is to let its threads through their gates.
 type plan struct {
 	// held has the marks whose turn never comes, since the run has failed by then or the thread cannot get to them.
 	marks, held []*mark
 	// keys has the gates at which some step is taken. The others need not be put in.
-	keys    map[string]bool
+	keys map[string]bool
+	// parents has, for each thread from main on, the one that made it.
 	parents []int
-	frees   bool
+	// frees opens every gate after the last mark, so that the threads can run into their hang.
+	frees bool
 	// last has each thread's latest mark.
 	last map[int]*mark
 	// late lets a call of the library through at its last step, and not at its first.
@@ -83,7 +58,7 @@ func newPlan(s *java.Schedule, run *story.Run, late bool) *plan {
 	p.marks = nil
 	for _, m := range all {
 		// A thread that blocks at a synchronized method never comes to its gate, which stands inside the monitor.
-		if m.at >= end && (!p.frees || m.locks) {
+		if m.at >= end && (!p.frees || m.kind == insideMonitor) {
 			p.held = append(p.held, m)
 		} else {
 			p.marks = append(p.marks, m)
@@ -93,55 +68,74 @@ func newPlan(s *java.Schedule, run *story.Run, late bool) *plan {
 }
 
 // isPutOff says that a thread passes its last gate only at the end, and then only if it is to block there.
-// A call that never returns has no last step, and at an earlier one it could take what is meant for another thread.
 func (p *plan) isPutOff(m *mark) bool {
-	return m.early && m.turns == 0 || m.pending && (m.locks || p.late && !m.waits)
+	switch {
+	case m.kind == atStep:
+		return false
+	case m.turns == 0:
+		return true
+	case m.kind == insideMonitor:
+		return !m.locked
+	}
+	// A call that never returns has no last step, and at an earlier one it could take what is meant for another thread.
+	return p.late && m.kind == beforeCall && m.inLibrary
 }
 
-func (p *plan) add(i int, e machine.Event, key string, early bool) {
-	m := &mark{thread: e.Thread.Number, key: key, at: i, pace: same, early: early}
-	p.marks, p.last[m.thread] = append(p.marks, m), m
-}
-
+// event notes what a thread does within a move.
 func (p *plan) event(i int, e machine.Event) {
 	m := p.last[e.Thread.Number]
+	add := func(kind markKind, key string) {
+		next := &mark{kind: kind, thread: e.Thread.Number, key: key, at: i, pace: same}
+		p.marks, p.last[next.thread] = append(p.marks, next), next
+	}
+	access := func(key string) {
+		if e.Inside == "" && p.keys[key] {
+			add(atStep, key)
+		}
+	}
 	switch e.Kind { //nolint:exhaustive // the others pass no gate
 	case machine.Create:
 		p.parents = append(p.parents, e.Thread.Number)
 	case machine.Call:
-		p.add(i, e, "call:"+e.Text, true)
-	case machine.Read, machine.Write:
-		if key := map[bool]string{true: "read:", false: "write:"}[e.Kind == machine.Read] + e.Text; e.Inside == "" && p.keys[key] {
-			p.add(i, e, key, false)
-		}
+		add(beforeCall, "call:"+e.Text)
+	case machine.Read:
+		access("read:" + e.Text)
+	case machine.Write:
+		access("write:" + e.Text)
 	case machine.Enter:
-		if p.add(i, e, "enter:"+e.Text, true); e.Direct {
+		if add(beforeStep, "enter:"+e.Text); e.Direct {
 			p.keys["enter:"+e.Text] = true
 		}
 	case machine.Leave:
-		// A synchronized method has let its monitor go by now, but its gate still holds it.
-		if p.add(i, e, "leave:"+e.Text, !e.Implied); e.Implied {
+		if e.Implied { // a synchronized method has let its monitor go by now, but its gate still holds it
+			add(atStep, "leave:"+e.Text)
 			p.keys["leave:"+e.Text] = true
+		} else {
+			add(beforeStep, "leave:"+e.Text)
 		}
-	case machine.Lock, machine.Unlock:
+	case machine.Lock:
 		if !e.Implied {
-			p.add(i, e, map[bool]string{true: "lock", false: "unlock"}[e.Kind == machine.Lock], true)
-		} else if e.Kind == machine.Lock {
-			m.locks, m.pending = !e.Again, !e.Again
+			add(beforeStep, "lock")
+		} else if !e.Again {
+			m.kind = insideMonitor
+		}
+	case machine.Unlock:
+		if !e.Implied {
+			add(beforeStep, "unlock")
 		}
 	case machine.Locked:
-		if m != nil && m.locks && m.pending {
-			m.at, m.pending = i, false
+		if m != nil && m.kind == insideMonitor && !m.locked {
+			m.at, m.locked = i, true
 		}
 	case machine.Result, machine.Throw:
 		if m == nil {
 			break
 		}
-		if m.pending = false; m.waits {
-			p.add(i, e, "woke", false)
+		if m.inLibrary = false; m.kind == beforeWait {
+			add(atStep, "woke")
 		}
 	case machine.Excuse:
-		if m != nil && strings.HasPrefix(m.key, "call:") && e.Cause != vm.Fault {
+		if m != nil && m.isCall() && e.Cause != vm.Fault {
 			m.pace = map[vm.Cause]pace{vm.Timeout: expires, vm.Spurious: spurious}[e.Cause]
 		}
 	case machine.Step:
@@ -151,24 +145,33 @@ func (p *plan) event(i int, e machine.Event) {
 	}
 }
 
+// waits has the library's methods that give up a lock while they wait.
+var waits = []string{"Object.wait", "ConditionQueue.await", "ConditionQueue.awaitNanos"}
+
+// turn notes that a thread begins a move. switched says that another thread made the one before.
 func (p *plan) turn(i int, e machine.Event, switched bool) {
 	m := p.last[e.Thread.Number]
-	if m == nil || !m.early {
+	if m == nil || m.kind == atStep {
 		return
 	}
-	inCall := strings.HasPrefix(m.key, "call:") && e.Inside != ""
-	if m.turns++; m.turns == 1 {
-		m.at, p.keys[m.key] = i, true
-		if m.waits = inCall && slices.Contains([]string{"Object.wait", "ConditionQueue.await", "ConditionQueue.awaitNanos"}, e.Inside); inCall {
-			m.pace, m.pending = map[bool]pace{true: expires, false: lasts}[strings.HasSuffix(e.Inside, ".sleep")], true
+	inLibrary, sleeps := m.isCall() && e.Inside != "", strings.HasSuffix(e.Inside, ".sleep")
+	if m.turns++; m.turns > 1 {
+		if switched && sleeps {
+			m.pace = same // another thread is to see it asleep
+		}
+		if p.late && inLibrary && e.Text != "" && m.kind != beforeWait {
+			m.at = i
 		}
 		return
 	}
-	if switched && strings.HasSuffix(e.Inside, ".sleep") {
-		m.pace = same // another thread is to see it asleep
+	if m.at, p.keys[m.key] = i, true; !inLibrary {
+		return
 	}
-	if p.late && inCall && e.Text != "" && !m.waits {
-		m.at = i
+	m.inLibrary, m.pace = true, lasts
+	if sleeps {
+		m.pace = expires
+	} else if slices.Contains(waits, e.Inside) {
+		m.kind = beforeWait
 	}
 }
 
@@ -181,9 +184,13 @@ func (p *plan) String() string {
 	for _, key := range slices.Sorted(maps.Keys(p.keys)) {
 		fmt.Fprintln(&b, "key", key)
 	}
-	for i, m := range slices.Concat(p.marks, p.held) {
-		fmt.Fprintln(&b, map[bool]string{true: "mark", false: "hold"}[i < len(p.marks)], m.thread, m.key, m.pace, m.locks, m.chosen)
+	write := func(word string, marks []*mark) {
+		for _, m := range marks {
+			fmt.Fprintln(&b, word, m.thread, m.key, m.pace, m.kind == insideMonitor, m.chosen)
+		}
 	}
+	write("mark", p.marks)
+	write("hold", p.held)
 	if p.frees {
 		fmt.Fprintln(&b, "free")
 	}
