@@ -2,7 +2,6 @@ package spec
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -26,13 +25,4 @@ func Suggest[S ~string](name S, known []S) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
-}
-
-var looksLikeJava = regexp.MustCompile(`(?m)^\s*(import\s+(static\s+)?java|package\s+[\w.]+;|((public|final|static)\s+)*class\s+\w|.*\bvoid\s+main\s*\(|.*\bnew\s+Thread\s*\()`)
-
-// pointToJava adds to the error for a scenario whose text is Java.
-func pointToJava(source string, err *error) {
-	if *err != nil && looksLikeJava.MatchString(source) {
-		*err = fmt.Errorf("%w\nThis looks like Java. \"threadlife explore\" checks Java in a file whose name ends in .java; see docs/java.md", *err)
-	}
 }

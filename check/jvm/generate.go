@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -206,76 +205,6 @@ func (g *generator) assignment(dest string, value term) string {
 		code = fmt.Sprintf(`tell("%s", %s)`, to.code, code)
 	}
 	return to.code + " = " + code + ";"
-}
-
-func (g *generator) invoke(st *spec.Statement) {
-	c, target := st.Call, g.java[st.Call.Target]
-	if t := g.Thread(c.Target); t != nil && t.Hidden() && c.Op != spec.OpNew {
-		if spec.IsTemporary(st.Dest) {
-			g.line(`%s = "none";`, st.Dest)
-		}
-		g.line("if (%s.find()) {", target)
-		defer g.line("}")
-		target += ".thread"
-	}
-	if c.Op == spec.OpDestroyJavaVM {
-		g.line("destroyJavaVM(); // main() returns once this actor ends, and the launcher calls DestroyJavaVM.")
-	}
-	switch {
-	case g.traced && spellings[c.Op].query:
-		g.line(`$call = query("%s");`, g.gate(g.gates, st, c))
-	case g.traced:
-		g.line(`$call = call("%s");`, g.gate(g.gates, st, c))
-	default:
-		g.line("jitter();")
-	}
-	if c.Op == spec.OpDestroyJavaVM {
-		return
-	}
-	attempt, result, thrown := "", g.faulty(c, target), "thrown($e)"
-	if !spellings[c.Op].yields {
-		attempt, result = result+"; ", `"ok"`
-	}
-	if g.traced {
-		result, thrown = "end($call, "+result+")", "threw($call, $e)"
-	}
-	switch {
-	case st.Dest != "":
-		attempt += g.assignment(st.Dest, term{code: result})
-		thrown = g.assignment(st.Dest, term{code: thrown})
-	case result == `"ok"`:
-		attempt, thrown = strings.TrimSpace(attempt), thrown+";"
-	default:
-		attempt, thrown = attempt+result+";", thrown+";"
-	}
-	g.line("try { %s } catch (Throwable $e) { %s }", attempt, thrown)
-}
-
-// faulty spells a call, with any fault that it may meet.
-func (g *generator) faulty(c spec.Call, target string) string {
-	spurious := slices.ContainsFunc(g.Threads, func(t *spec.Thread) bool { return t.SpuriousFault })
-	switch {
-	case c.Op == spec.OpStart && g.Thread(c.Target).CreateFault:
-		return "startOrFail(" + target + ")"
-	case spurious && c.Op == spec.OpWait && (c.Arg == "" || c.Arg == "0"):
-		return target + ".wait(spuriousWait())"
-	case spurious && c.Op == spec.OpPark:
-		return "spuriousPermit(); " + spell(c, target)
-	}
-	return cmp.Or(g.oldControl(c, target), spell(c, target))
-}
-
-// oldControl spells stop and its kin without reflection, if the release is known. A stop() that strikes
-// while reflection initializes one of its classes breaks that class for good.
-func (g *generator) oldControl(c spec.Call, target string) string {
-	removedIn, isOld := map[spec.Op]int{spec.OpStop: 26, spec.OpSuspend: 23, spec.OpResume: 23, spec.OpCountStackFrames: 22}[c.Op]
-	switch {
-	case !isOld || g.release == 0 || g.release >= removedIn:
-		return ""
-	case c.Op == spec.OpCountStackFrames:
-		return "Math.min(" + target + ".countStackFrames(), 1)"
-	}
-	return target + "." + string(c.Op) + "()"
 }
 
 func (g *generator) synchronized(st *spec.Statement) {
