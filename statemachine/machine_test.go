@@ -11,17 +11,12 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func compile(t testing.TB, text string) *sm.Machine {
-	t.Helper()
-	m, err := vms.Compile(parse(t, text), spec.HotSpot8)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+func compile(text string) *sm.Machine {
+	return testkit.Must(vms.Compile(testkit.Scenario(text), spec.HotSpot8))
 }
 
 func TestFollowSaysWhyAStepCannotHappen(t *testing.T) {
-	m := compile(t, "thread t { }; actor a { t.start() }; actor b { t.start() }; actor c { }")
+	m := compile("thread t { }; actor a { t.start() }; actor b { t.start() }; actor c { }")
 	for turn, want := range map[sm.Turn]string{
 		{Actor: "b", Step: "start.lock"}:       "b waits at start.lock for t.monitor, which a holds",
 		{Actor: "a", Step: "start.list"}:       "a is at start.status-guard",
@@ -36,7 +31,7 @@ func TestFollowSaysWhyAStepCannotHappen(t *testing.T) {
 }
 
 func TestAWaitNamesOnlyWhatCanEndIt(t *testing.T) {
-	m := compile(t, "thread t { }; actor a { t.start() }")
+	m := compile("thread t { }; actor a { t.start() }")
 	s := m.Initial()
 	for m.Position(s, "t").Step != "child.await-parent" {
 		s = m.Moves(s)[0].Next
@@ -53,7 +48,7 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		"thread t { }; reachable t.etop == 1": `t has no field etop; did you mean "eetop"?`,
 		"thread t { }; violates progres":      `did you mean "progress"?`,
 	} {
-		if _, err := vms.Compile(parse(t, text), spec.HotSpot8); !strings.HasSuffix(fmt.Sprint(err), want) {
+		if _, err := vms.Compile(testkit.Scenario(text), spec.HotSpot8); !strings.HasSuffix(fmt.Sprint(err), want) {
 			t.Errorf("got %v\nwant %s", err, want)
 		}
 	}
@@ -89,7 +84,7 @@ func TestLargeScenariosCompileOrAreRefused(t *testing.T) {
 		if c.slow && !testkit.Full() {
 			continue
 		}
-		if _, err := vms.Compile(parse(t, c.text), spec.HotSpot8); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, err := vms.Compile(testkit.Scenario(c.text), spec.HotSpot8); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%s: %v, want %q", c.name, err, c.want)
 		}
 	}
@@ -105,14 +100,14 @@ func TestMayLoop(t *testing.T) {
 		"var i = 0; actor a { while (i < 2) { i = i + 1; i = i - 1 } }":                               true,
 		"var i = 0; actor a { while (i < 2) { i = i + 1 } }; actor b { while (i > 0) { i = i - 1 } }": true,
 	} {
-		if got := compile(t, text).MayLoop(); got != want {
+		if got := compile(text).MayLoop(); got != want {
 			t.Errorf("%s: %t", text, got)
 		}
 	}
 }
 
 func TestExports(t *testing.T) {
-	m := compile(t, "thread t { }\nactor a { r = t.start(); state = t.getState() }")
+	m := compile("thread t { }\nactor a { r = t.start(); state = t.getState() }")
 	tla := func() (string, error) {
 		_, module, config, err := m.TLA()
 		return module + config, err
@@ -124,14 +119,14 @@ func TestExports(t *testing.T) {
 		}
 		testkit.Golden(t, file, text)
 	}
-	if _, err := compile(t, "actor a { }").Dot(); err == nil {
+	if _, err := compile("actor a { }").Dot(); err == nil {
 		t.Error("a scenario without a thread is drawn")
 	}
 }
 
 func TestAnotherProtocolIsDrawnByItsOwnFields(t *testing.T) {
 	p, _ := toy()
-	m, err := sm.Compile(p, parse(t, "thread t { }; actor a { t.start() }"))
+	m, err := sm.Compile(p, testkit.Scenario("thread t { }; actor a { t.start() }"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +136,7 @@ func TestAnotherProtocolIsDrawnByItsOwnFields(t *testing.T) {
 }
 
 func BenchmarkCompile(b *testing.B) {
-	s := parse(b, "attached t { }; actor a { r = t.start(); state = t.getState() }")
+	s := testkit.Scenario("attached t { }; actor a { r = t.start(); state = t.getState() }")
 	for b.Loop() {
 		if _, err := vms.Compile(s, spec.HotSpot8, "drop:start.eetop-guard"); err != nil {
 			b.Fatal(err)

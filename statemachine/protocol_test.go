@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/threadlife/check/report"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -26,15 +27,6 @@ func toy(edits ...sm.Edit) (*sm.Protocol, error) {
 		),
 		sm.Together(edits...),
 	)
-}
-
-func parse(t testing.TB, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
 }
 
 func TestAMalformedProtocolIsRefused(t *testing.T) {
@@ -90,7 +82,7 @@ func TestAMalformedProtocolIsRefused(t *testing.T) {
 	} {
 		p, err := toy(c.edit)
 		if err == nil {
-			_, err = sm.Compile(p, parse(t, "thread t { }; actor a { t.start() }"))
+			_, err = sm.Compile(p, testkit.Scenario("thread t { }; actor a { t.start() }"))
 		}
 		if !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v\nwant %s", err, c.want)
@@ -143,7 +135,7 @@ func TestEdits(t *testing.T) {
 			want[mutant] = c.want
 		}
 		for p, steps := range want {
-			m, err := sm.Compile(p, parse(t, "thread t { }; actor a { t.start() }"))
+			m, err := sm.Compile(p, testkit.Scenario("thread t { }; actor a { t.start() }"))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -179,7 +171,7 @@ func TestTheBuildersSlipsAreWarnedOf(t *testing.T) {
 		"the actor a has no field in, so this store is lost":                      sm.Together(sm.Field("t.in", "false"), promise("!t.in"), add(bad.Do("self.in = true"))),
 		"No run takes start.bad":                                                  add(bad.If("arg > 0")),
 	} {
-		r := must(explore(t, must(toy(edit)), "thread t { }; actor a { t.start() }"))
+		r := testkit.Must(explore(t, testkit.Must(toy(edit)), "thread t { }; actor a { t.start() }"))
 		var text strings.Builder
 		report.Result(&text, r)
 		if got := strings.Join(strings.Fields(text.String()), " "); !strings.Contains(got, want) || (r.Machine.Warnings(r.Events, true) == nil) != (want == "") {
@@ -190,14 +182,14 @@ func TestTheBuildersSlipsAreWarnedOf(t *testing.T) {
 
 // The caller that is refused jumps to the unlock. After a real reordering it still skips the store.
 func TestASwapKeepsWhatEachPathRuns(t *testing.T) {
-	p := must(toy(sm.Counter("t.sets", "0", "0", "2"), sm.InsertAfter("start.set", step("start.count").Do("t.sets = t.sets + 1"))))
+	p := testkit.Must(toy(sm.Counter("t.sets", "0", "0", "2"), sm.InsertAfter("start.set", step("start.count").Do("t.sets = t.sets + 1"))))
 	const scenario = "thread t { }; actor a { t.start(); r = t.start() }; always t.sets == 1 && r == IllegalThreadStateException"
 	for _, mutation := range []spec.Mutation{"swap:start.count,start.unlock", "swap:start.unlock,start.set"} {
-		if r := must(explore(t, must(p.Mutate(mutation)), scenario)); r.Verdict != spec.Pass {
+		if r := testkit.Must(explore(t, testkit.Must(p.Mutate(mutation)), scenario)); r.Verdict != spec.Pass {
 			t.Errorf("%s: %s", mutation, findings(r))
 		}
 	}
-	if r := must(explore(t, must(p.With("places", sm.Swap("start.count", "start.unlock"))), scenario)); r.Verdict != spec.Fail {
+	if r := testkit.Must(explore(t, testkit.Must(p.With("places", sm.Swap("start.count", "start.unlock"))), scenario)); r.Verdict != spec.Fail {
 		t.Error("the builder's Swap no longer keeps a goto's place")
 	}
 }

@@ -25,13 +25,6 @@ func read(text string) (*sm.Protocol, error) {
 	return sm.Parse("test.protocol", strings.NewReader(text), builtIn)
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func explore(t *testing.T, p *sm.Protocol, scenario string) (*search.Result, error) {
 	t.Helper()
 	s, err := sm.Vocabulary(p).ParseScenario("test.threads", strings.NewReader(scenario))
@@ -60,16 +53,16 @@ func findings(r *search.Result) string {
 // Each file in testdata/language has a protocol, and then pairs of a scenario and what comes of it.
 // Three dashes part them.
 func TestTheLanguage(t *testing.T) {
-	for _, file := range must(filepath.Glob("testdata/language/*.txt")) {
+	for _, file := range testkit.Must(filepath.Glob("testdata/language/*.txt")) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			const rule = "---\n"
-			parts := strings.Split(string(must(os.ReadFile(file))), rule)
+			parts := strings.Split(string(testkit.Must(os.ReadFile(file))), rule)
 			p, err := read(parts[0])
 			if err != nil {
 				testkit.Generated(t, file, parts[0]+rule+err.Error()+"\n")
 				return
 			}
-			again := must(read(must(p.Text(""))))
+			again := testkit.Must(read(testkit.Must(p.Text(""))))
 			got := parts[0]
 			for i := 1; i < len(parts); i += 2 {
 				got += rule + parts[i] + rule + describe(t, p, again, parts[i])
@@ -86,7 +79,7 @@ func describe(t *testing.T, p, printed *sm.Protocol, scenario string) string {
 		return err.Error() + "\n"
 	}
 	text := findings(r)
-	if again := must(explore(t, printed, scenario)); findings(again) != text || again.States != r.States {
+	if again := testkit.Must(explore(t, printed, scenario)); findings(again) != text || again.States != r.States {
 		t.Errorf("the printed protocol gives\n%s", findings(again))
 	}
 	if reduced := findings(search.Explore(t.Context(), r.Machine, search.Options{})); reduced != text {
@@ -100,19 +93,19 @@ func describe(t *testing.T, p, printed *sm.Protocol, scenario string) string {
 
 func TestAPrintedVMGivesTheSameResults(t *testing.T) {
 	for i, vm := range spec.VMs() {
-		p := must(vms.Protocol(vm))
-		text := must(p.Text(""))
-		printed := must(read(text))
-		if again := must(printed.Text("")); again != strings.Replace(text, "protocol "+string(vm), "protocol test like "+string(vm), 1) {
+		p := testkit.Must(vms.Protocol(vm))
+		text := testkit.Must(p.Text(""))
+		printed := testkit.Must(read(text))
+		if again := testkit.Must(printed.Text("")); again != strings.Replace(text, "protocol "+string(vm), "protocol test like "+string(vm), 1) {
 			t.Errorf("%s prints differently the second time", vm)
 		}
-		for line := range strings.Lines(text + string(must(os.ReadFile("vms/"+string(vm)+".protocol")))) {
+		for line := range strings.Lines(text + string(testkit.Must(os.ReadFile("vms/"+string(vm)+".protocol")))) {
 			if len(line) > 101 {
 				t.Errorf("%s has a line of more than 100 columns: %s", vm, line)
 			}
 		}
 		for _, operation := range p.Operations() {
-			if _, err := read(must(p.Text(operation))); err != nil {
+			if _, err := read(testkit.Must(p.Text(operation))); err != nil {
 				t.Error(err)
 			}
 		}
@@ -121,7 +114,7 @@ func TestAPrintedVMGivesTheSameResults(t *testing.T) {
 			if err != nil || (i+j)%7 != 0 && !testkit.Full() {
 				continue
 			}
-			theirs := must(explore(t, printed, s.Source))
+			theirs := testkit.Must(explore(t, printed, s.Source))
 			if findings(theirs) != findings(ours) || theirs.States != ours.States || len(theirs.Claims) != len(ours.Claims) {
 				t.Errorf("%s differs on the printed %s", s.Name, vm)
 			}
@@ -133,15 +126,15 @@ func TestAPrintedVMGivesTheSameResults(t *testing.T) {
 }
 
 func TestAPrintedMutantLoadsAgain(t *testing.T) {
-	p := must(vms.Protocol(spec.HotSpot8))
+	p := testkit.Must(vms.Protocol(spec.HotSpot8))
 	const scenario = "fault create t; thread t { }; actor a { ra = t.start(); t.join() }; actor b { rb = t.start() }"
 	for _, mutation := range slices.Concat(p.Mutants("start"), p.Mutants("join"), []spec.Mutation{"drop:actor.end", "swap:start.create,start.unlock"}) {
-		mutant := must(p.Mutate(mutation))
-		printed, err := read(must(mutant.Text("")))
+		mutant := testkit.Must(p.Mutate(mutation))
+		printed, err := read(testkit.Must(mutant.Text("")))
 		if err != nil {
 			t.Fatal(mutation, err)
 		}
-		if ours, theirs := must(explore(t, mutant, scenario)), must(explore(t, printed, scenario)); ours.States != theirs.States {
+		if ours, theirs := testkit.Must(explore(t, mutant, scenario)), testkit.Must(explore(t, printed, scenario)); ours.States != theirs.States {
 			t.Errorf("%s has %d states, and %d once it is printed", mutation, ours.States, theirs.States)
 		}
 	}
@@ -151,20 +144,20 @@ func TestHotSpotPromisesWhatSpecSays(t *testing.T) {
 	spell := func(all []spec.Invariant) string {
 		return strings.Join(strings.Fields(strings.ReplaceAll(fmt.Sprint(all), "(", "( ")), " ")
 	}
-	if got, want := spell(must(vms.Protocol(spec.HotSpot8)).Invariants()), spell(spec.Invariants()); got != want {
+	if got, want := spell(testkit.Must(vms.Protocol(spec.HotSpot8)).Invariants()), spell(spec.Invariants()); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 
 func TestAFileAsEditorsSaveIt(t *testing.T) {
-	text := string(must(os.ReadFile("../examples/latch/latch.protocol")))
-	want := must(must(read(text)).Text(""))
+	text := string(testkit.Must(os.ReadFile("../examples/latch/latch.protocol")))
+	want := testkit.Must(testkit.Must(read(text)).Text(""))
 	for name, saved := range map[string]string{
 		"CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "a byte order mark": "\uFEFF" + text, "tabs": strings.ReplaceAll(text, "    ", "\t"),
 		"no last newline": strings.TrimSpace(text), "no indentation": strings.ReplaceAll(text, "    ", ""),
-		"UTF-16": must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
+		"UTF-16": testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
 	} {
-		if p, err := read(saved); err != nil || must(p.Text("")) != want {
+		if p, err := read(saved); err != nil || testkit.Must(p.Text("")) != want {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -194,8 +187,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 
 // A text is either refused with its place, or prints as one that loads. Compiling it never panics.
 func FuzzParse(f *testing.F) {
-	for _, file := range slices.Concat(must(filepath.Glob("testdata/language/*.txt")), must(filepath.Glob("../examples/*/*.protocol"))) {
-		parts := append(strings.Split(string(must(os.ReadFile(file))), "---\n"), "thread t { }; actor a { t.start() }")
+	for _, file := range slices.Concat(testkit.Must(filepath.Glob("testdata/language/*.txt")), testkit.Must(filepath.Glob("../examples/*/*.protocol"))) {
+		parts := append(strings.Split(string(testkit.Must(os.ReadFile(file))), "---\n"), "thread t { }; actor a { t.start() }")
 		f.Add(parts[0], parts[1])
 	}
 	f.Fuzz(func(t *testing.T, text, scenario string) {
@@ -206,8 +199,8 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if _, err := read(must(p.Text(""))); err != nil {
-			t.Fatalf("%v\nin the printed protocol\n%s", err, must(p.Text("")))
+		if _, err := read(testkit.Must(p.Text(""))); err != nil {
+			t.Fatalf("%v\nin the printed protocol\n%s", err, testkit.Must(p.Text("")))
 		}
 		if s, err := sm.Vocabulary(p).ParseScenario("test.threads", strings.NewReader(scenario)); err == nil {
 			if m, err := sm.Compile(p, s); err == nil {

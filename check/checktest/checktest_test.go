@@ -15,10 +15,7 @@ import (
 )
 
 func TestImpl(t *testing.T) {
-	trials := 4
-	if testkit.Full() {
-		trials = 200
-	}
+	trials := testkit.Size(4, 200)
 	for _, vm := range spec.VMs() {
 		t.Run(string(vm), func(t *testing.T) {
 			if testing.Short() && vm != spec.HotSpot8 && vm != spec.HotSpot25 {

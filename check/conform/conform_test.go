@@ -15,19 +15,12 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // newest opens the last of the JDKs.
 func newest(t *testing.T) *jvm.JDK {
 	t.Helper()
 	testkit.NeedJDK(t)
 	homes := testkit.JDKHomes()
-	return must(jvm.Open(t.Context(), homes[len(homes)-1]))
+	return testkit.Must(jvm.Open(t.Context(), homes[len(homes)-1]))
 }
 
 func text(r *conform.Report) string {
@@ -40,10 +33,10 @@ func TestTheModelIsTrueOfEachJDK(t *testing.T) {
 	if testkit.NeedJDK(t); testing.Short() {
 		t.Skip("it takes seconds")
 	}
-	programs := map[bool]int{false: 6, true: 200}[testkit.Full()]
+	programs := testkit.Size(6, 200)
 	for _, home := range testkit.JDKHomes() {
-		j := must(jvm.Open(t.Context(), home))
-		r := must(conform.Check(t.Context(), j, must(vms.Protocol(j.VM())), conform.Options{Seed: 1, Programs: programs}))
+		j := testkit.Must(jvm.Open(t.Context(), home))
+		r := testkit.Must(conform.Check(t.Context(), j, testkit.Must(vms.Protocol(j.VM())), conform.Options{Seed: 1, Programs: programs}))
 		if r.Verdict == spec.Fail || r.Programs != programs || r.Seen == 0 {
 			t.Error(text(r))
 		}
@@ -52,16 +45,16 @@ func TestTheModelIsTrueOfEachJDK(t *testing.T) {
 
 func TestAWrongModelIsCaughtAndTheProgramShrunk(t *testing.T) {
 	j := newest(t)
-	wrong := must(vms.Protocol(j.VM(), "drop:setDaemon.store"))
-	s := must(spec.ParseScenario("flag.threads", strings.NewReader("thread t { }\nactor a { t.setDaemon(true); Thread.yield(); r = t.isDaemon() }")))
-	r := must(conform.Check(t.Context(), j, wrong, conform.Options{Scenarios: []*spec.Scenario{s}}))
+	wrong := testkit.Must(vms.Protocol(j.VM(), "drop:setDaemon.store"))
+	s := testkit.Must(spec.ParseScenario("flag.threads", strings.NewReader("thread t { }\nactor a { t.setDaemon(true); Thread.yield(); r = t.isDaemon() }")))
+	r := testkit.Must(conform.Check(t.Context(), j, wrong, conform.Options{Scenarios: []*spec.Scenario{s}}))
 	if r.Verdict != spec.Fail || len(r.Disagreements) != 1 || !r.Disagreements[0].Minimal || strings.Contains(r.Disagreements[0].Source, "yield") {
 		t.Fatal(text(r))
 	}
 	// The file claims what the JVM did, and so tells the right model from the wrong one.
-	saved := must(spec.ParseScenario("saved.threads", strings.NewReader(r.Disagreements[0].Source)))
-	for p, want := range map[*sm.Protocol]spec.Verdict{wrong: spec.Fail, must(vms.Protocol(j.VM())): spec.Pass} {
-		if got := search.Explore(t.Context(), must(sm.Compile(p, saved)), search.Options{}).Verdict; got != want {
+	saved := testkit.Must(spec.ParseScenario("saved.threads", strings.NewReader(r.Disagreements[0].Source)))
+	for p, want := range map[*sm.Protocol]spec.Verdict{wrong: spec.Fail, testkit.Must(vms.Protocol(j.VM())): spec.Pass} {
+		if got := search.Explore(t.Context(), testkit.Must(sm.Compile(p, saved)), search.Options{}).Verdict; got != want {
 			t.Errorf("%v: %s, want %s\n%s", p.Mutations(), got, want, saved.Source)
 		}
 	}
@@ -69,10 +62,10 @@ func TestAWrongModelIsCaughtAndTheProgramShrunk(t *testing.T) {
 
 func TestARunThatIsCutShortOrEmptyIsNoPass(t *testing.T) {
 	j := newest(t)
-	p := must(vms.Protocol(j.VM()))
+	p := testkit.Must(vms.Protocol(j.VM()))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if r := must(conform.Check(ctx, j, p, conform.Options{})); r.Verdict != spec.Incomplete {
+	if r := testkit.Must(conform.Check(ctx, j, p, conform.Options{})); r.Verdict != spec.Incomplete {
 		t.Error(text(r))
 	}
 	for _, options := range []conform.Options{

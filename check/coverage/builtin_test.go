@@ -5,24 +5,16 @@ import (
 	"testing"
 
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
 )
 
-func compile(t *testing.T, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *sm.Machine {
-	t.Helper()
-	m, err := vms.Compile(s, vm, mutations...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 func explore(t *testing.T, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *search.Result {
 	t.Helper()
-	return search.Explore(t.Context(), compile(t, s, vm, mutations...), search.Options{Workers: 1})
+	return search.Explore(t.Context(), testkit.Must(vms.Compile(s, vm, mutations...)), search.Options{Workers: 1})
 }
 
 func TestEveryBuiltInPassesOnItsVMs(t *testing.T) {
@@ -88,7 +80,7 @@ func unreached(t *testing.T, vm spec.VM, all []*spec.Scenario) (missed []spec.St
 	taken := map[spec.StepName]bool{}
 	for _, s := range all {
 		if slices.Contains(s.VMs, vm) {
-			takeEveryStep(compile(t, s, vm), taken)
+			takeEveryStep(testkit.Must(vms.Compile(s, vm)), taken)
 		}
 	}
 	p, err := vms.Protocol(vm)

@@ -3,9 +3,9 @@ package coverage_test
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 )
@@ -30,7 +30,7 @@ func TestTheModelDoesWhatWasMeasured(t *testing.T) {
 }
 
 func TestCountStackFramesGoesIn22(t *testing.T) {
-	s := parse(t, "thread t { }; actor a { frames = t.countStackFrames(); held = t.suspend() }")
+	s := testkit.Scenario("thread t { }; actor a { frames = t.countStackFrames(); held = t.suspend() }")
 	for vm, want := range map[spec.VM]spec.Outcome{
 		spec.HotSpot21: {spec.UnsupportedOperation, spec.UnsupportedOperation},
 		"hotspot22":    {spec.NoSuchMethod, spec.UnsupportedOperation},
@@ -43,13 +43,4 @@ func TestCountStackFramesGoesIn22(t *testing.T) {
 	if slices.Contains(spec.VMs(), "hotspot22") {
 		t.Error("hotspot22 is in the default list of VMs")
 	}
-}
-
-func parse(t *testing.T, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
 }

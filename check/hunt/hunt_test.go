@@ -17,13 +17,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func bounds(size int, calls ...spec.Op) hunt.Bounds {
 	b := hunt.DefaultBounds()
 	b.Size, b.Calls = size, calls
@@ -53,8 +46,8 @@ func golden(t *testing.T, name string, r *hunt.Report) {
 }
 
 func TestFindsThePhantomEntryWithNoHint(t *testing.T) {
-	p := must(vms.Protocol(spec.HotSpot8))
-	r := must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: bounds(2), Known: []*spec.Scenario{scenarios.Must("attach-restart"), scenarios.Must("phantom-group-entry")}}))
+	p := testkit.Must(vms.Protocol(spec.HotSpot8))
+	r := testkit.Must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: bounds(2), Known: []*spec.Scenario{scenarios.Must("attach-restart"), scenarios.Must("phantom-group-entry")}}))
 	golden(t, "hotspot8.txt", r)
 	if r.Verdict != spec.Fail {
 		t.Errorf("verdict %s, with new findings", r.Verdict)
@@ -62,13 +55,13 @@ func TestFindsThePhantomEntryWithNoHint(t *testing.T) {
 	// Each file holds as it stands, and makes its own finding known.
 	var files []*spec.Scenario
 	for _, f := range r.Findings {
-		s := must(spec.ParseScenario("saved.threads", strings.NewReader(f.Scenario.Source)))
-		if found := search.Explore(t.Context(), must(sm.Compile(p, s)), search.Options{}); found.Verdict != spec.Pass || found.Violation(f.Invariant) == nil {
+		s := testkit.Must(spec.ParseScenario("saved.threads", strings.NewReader(f.Scenario.Source)))
+		if found := search.Explore(t.Context(), testkit.Must(sm.Compile(p, s)), search.Options{}); found.Verdict != spec.Pass || found.Violation(f.Invariant) == nil {
 			t.Errorf("%s:\n%s", found.Verdict, s.Source)
 		}
 		files = append(files, s)
 	}
-	if again := must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: bounds(2), Known: files})); again.Verdict != spec.Pass {
+	if again := testkit.Must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: bounds(2), Known: files})); again.Verdict != spec.Pass {
 		t.Errorf("with its own findings known: %+v", again)
 	}
 }
@@ -76,14 +69,14 @@ func TestFindsThePhantomEntryWithNoHint(t *testing.T) {
 func TestFaultIsOneCauseAndHiddenLocksCount(t *testing.T) {
 	b := bounds(3, "join", "interrupt", "unpark", "synchronized", "stop")
 	b.Threads, b.Kinds = 1, []hunt.Kind{"platform", "jvmti"}
-	golden(t, "hangs.txt", must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: b})))
+	golden(t, "hangs.txt", testkit.Must(hunt.Invariants(t.Context(), testkit.Must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: b})))
 }
 
 // A lost wake-up is the protocol's fault, and must not be set aside with the programs' own hangs.
 func TestFindsJamVMsCrashesWithNoHint(t *testing.T) {
 	b := bounds(3, spec.OpInterrupt, spec.OpGetAllStackTraces)
 	b.Faults, b.Kinds = false, []hunt.Kind{"platform", "attached"}
-	r := must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.JamVMOpenJDK)), hunt.Options{Bounds: b}))
+	r := testkit.Must(hunt.Invariants(t.Context(), testkit.Must(vms.Protocol(spec.JamVMOpenJDK)), hunt.Options{Bounds: b}))
 	for _, crash := range []spec.InvariantName{"no-early-signal", "no-stale-signal", "no-null-entry"} {
 		if !slices.ContainsFunc(r.Findings, func(f hunt.Finding) bool { return f.Invariant == crash }) {
 			t.Errorf("nothing breaks %s", crash)
@@ -98,7 +91,7 @@ func TestFindsThePinnedDeadlockOn21Only(t *testing.T) {
 	b := bounds(4, spec.OpJoin, "synchronized")
 	b.Faults, b.Kinds, b.Actors, b.CallsEach = false, []hunt.Kind{"virtual"}, 1, 2
 	for vm, want := range map[spec.VM]bool{spec.HotSpot21: true, spec.HotSpot25: false} {
-		r := must(hunt.Invariants(t.Context(), must(vms.Protocol(vm)), hunt.Options{Bounds: b}))
+		r := testkit.Must(hunt.Invariants(t.Context(), testkit.Must(vms.Protocol(vm)), hunt.Options{Bounds: b}))
 		if slices.ContainsFunc(r.Findings, func(f hunt.Finding) bool { return slices.Contains(f.Cause, "lack of carriers") }) != want {
 			t.Errorf("%s: %+v", vm, r.Findings)
 		}
@@ -106,24 +99,24 @@ func TestFindsThePinnedDeadlockOn21Only(t *testing.T) {
 }
 
 func TestFindsALostWakeUp(t *testing.T) {
-	r := must(hunt.Invariants(t.Context(), must(vms.Protocol(spec.HotSpot17, "drop:exit.notify")), hunt.Options{Bounds: bounds(2, "join")}))
+	r := testkit.Must(hunt.Invariants(t.Context(), testkit.Must(vms.Protocol(spec.HotSpot17, "drop:exit.notify")), hunt.Options{Bounds: bounds(2, "join")}))
 	if len(r.Findings) != 1 || r.Findings[0].Invariant != spec.Progress || r.SetAside == 0 {
 		t.Errorf("got %+v", r)
 	}
 }
 
 func TestAKnownScenarioDoesNotCoverForAMutant(t *testing.T) {
-	options := hunt.Options{Bounds: bounds(1), Known: scenarios.All(), Unmutated: must(vms.Protocol(spec.HotSpot8))}
-	r := must(hunt.Invariants(t.Context(), must(options.Unmutated.Mutate("drop:exit.group-remove")), options))
+	options := hunt.Options{Bounds: bounds(1), Known: scenarios.All(), Unmutated: testkit.Must(vms.Protocol(spec.HotSpot8))}
+	r := testkit.Must(hunt.Invariants(t.Context(), testkit.Must(options.Unmutated.Mutate("drop:exit.group-remove")), options))
 	if len(r.Findings) == 0 || slices.ContainsFunc(r.Findings, func(f hunt.Finding) bool { return f.Known != "" }) {
 		t.Errorf("got %+v", r.Findings)
 	}
 }
 
 func TestShardsAddUp(t *testing.T) {
-	p, options := must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: bounds(2, "start", "suspend", "setDaemon")}
+	p, options := testkit.Must(vms.Protocol(spec.HotSpot8)), hunt.Options{Bounds: bounds(2, "start", "suspend", "setDaemon")}
 	tally := func(into map[string]int) map[string]int {
-		r := must(hunt.Invariants(t.Context(), p, options))
+		r := testkit.Must(hunt.Invariants(t.Context(), p, options))
 		into["programs"] += r.Programs
 		for _, f := range r.Findings {
 			into[f.Scenario.Name] += f.Programs
@@ -142,31 +135,31 @@ func TestShardsAddUp(t *testing.T) {
 func TestDiff(t *testing.T) {
 	b := bounds(3, "interrupt", "isInterrupted", "countStackFrames")
 	b.Threads, b.Kinds = 1, []hunt.Kind{"platform"}
-	old, later := must(vms.Protocol(spec.HotSpot11)), must(vms.Protocol(spec.HotSpot17))
-	golden(t, "diff.txt", must(hunt.Diff(t.Context(), old, later, hunt.Options{Bounds: b})))
-	if same := must(hunt.Diff(t.Context(), old, old, hunt.Options{Bounds: b})); same.Verdict != spec.Pass {
+	old, later := testkit.Must(vms.Protocol(spec.HotSpot11)), testkit.Must(vms.Protocol(spec.HotSpot17))
+	golden(t, "diff.txt", testkit.Must(hunt.Diff(t.Context(), old, later, hunt.Options{Bounds: b})))
+	if same := testkit.Must(hunt.Diff(t.Context(), old, old, hunt.Options{Bounds: b})); same.Verdict != spec.Pass {
 		t.Errorf("a VM differs from itself: %+v", same)
 	}
 }
 
 func TestOwnProtocol(t *testing.T) {
-	p := must(sm.New("toy",
+	p := testkit.Must(sm.New("toy",
 		sm.Counter("t.starts", "0", "0", "2"), sm.Operation("child"),
 		sm.Operation("start",
 			sm.Step("start.check", "", "").When("t.starts > 0", "return false"),
 			sm.Step("start.count", "", "").Do("t.starts = t.starts + 1")),
 		sm.Require(spec.Invariant{Name: "starts-once", Doc: "A thread starts once.", Holds: "t.starts <= 1"})))
-	golden(t, "toy.txt", must(hunt.Invariants(t.Context(), p, hunt.Options{})))
+	golden(t, "toy.txt", testkit.Must(hunt.Invariants(t.Context(), p, hunt.Options{})))
 }
 
 func TestCutShortIsNoPass(t *testing.T) {
-	p, b := must(vms.Protocol(spec.HotSpot21)), bounds(2, "join")
-	if r := must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: b, MaxStates: 3})); r.Verdict != spec.Incomplete || r.Cut == 0 {
+	p, b := testkit.Must(vms.Protocol(spec.HotSpot21)), bounds(2, "join")
+	if r := testkit.Must(hunt.Invariants(t.Context(), p, hunt.Options{Bounds: b, MaxStates: 3})); r.Verdict != spec.Incomplete || r.Cut == 0 {
 		t.Errorf("out of states: %+v", r)
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	r := must(hunt.Invariants(ctx, p, hunt.Options{Bounds: bounds(6, "join"), Progress: func(int, int, int) { stop() }}))
+	r := testkit.Must(hunt.Invariants(ctx, p, hunt.Options{Bounds: bounds(6, "join"), Progress: func(int, int, int) { stop() }}))
 	if r.Verdict == spec.Pass || !r.Stopped {
 		t.Errorf("interrupted: %+v", r)
 	}
@@ -174,16 +167,13 @@ func TestCutShortIsNoPass(t *testing.T) {
 
 // docs/findings.md lists what the default bounds find, and each is a built-in scenario.
 func TestEveryFindingIsKnown(t *testing.T) {
-	size := 2
-	if testkit.Full() {
-		size = 3
-	}
+	size := testkit.Size(2, 3)
 	all := spec.VMs()
 	if !testkit.Full() {
 		all = all[len(all)-2:]
 	}
 	for _, vm := range all {
-		r := must(hunt.Invariants(t.Context(), must(vms.Protocol(vm)), hunt.Options{Bounds: bounds(size), Known: scenarios.All()}))
+		r := testkit.Must(hunt.Invariants(t.Context(), testkit.Must(vms.Protocol(vm)), hunt.Options{Bounds: bounds(size), Known: scenarios.All()}))
 		if fresh := slices.DeleteFunc(r.Findings, func(f hunt.Finding) bool { return f.Known != "" }); r.Verdict != spec.Pass {
 			t.Errorf("%s: %s, with the new findings %+v", vm, r.Verdict, fresh)
 		}
@@ -191,8 +181,8 @@ func TestEveryFindingIsKnown(t *testing.T) {
 }
 
 func BenchmarkInvariants(b *testing.B) {
-	p := must(vms.Protocol(spec.HotSpot8))
+	p := testkit.Must(vms.Protocol(spec.HotSpot8))
 	for b.Loop() {
-		must(hunt.Invariants(b.Context(), p, hunt.Options{Bounds: bounds(3), Shard: 1, Shards: 8}))
+		testkit.Must(hunt.Invariants(b.Context(), p, hunt.Options{Bounds: bounds(3), Shard: 1, Shards: 8}))
 	}
 }

@@ -18,7 +18,7 @@ import (
 
 func exported(s *spec.Scenario, vm spec.VM) string {
 	var b strings.Builder
-	return must(&b, Export(&b, s, vm)).String()
+	return testkit.Must(&b, Export(&b, s, vm)).String()
 }
 
 func TestExportReadsAsTheScenario(t *testing.T) {

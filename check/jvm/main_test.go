@@ -82,21 +82,10 @@ func onOneJDK(t *testing.T, test func(*testing.T, *JDK)) {
 	test(t, jdks(t)[0])
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func parse(text string) *spec.Scenario {
-	return must(spec.ParseScenario("test.threads", strings.NewReader(text)))
-}
-
-func everything() *spec.Scenario { return must(scenarios.Load("testdata/everything.threads")) }
+func everything() *spec.Scenario { return testkit.Must(scenarios.Load("testdata/everything.threads")) }
 
 func explore(t testing.TB, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *search.Result {
-	return search.Explore(t.Context(), must(vms.Compile(s, vm, mutations...)), search.Options{Witnesses: true})
+	return search.Explore(t.Context(), testkit.Must(vms.Compile(s, vm, mutations...)), search.Options{Witnesses: true})
 }
 
 // witness is the model's schedule for the outcome that is spelled so.
@@ -122,7 +111,7 @@ func first(t testing.TB, trials iter.Seq2[trial.Trial, error]) (trial.Trial, err
 // judged runs trials, and fails the test with the evidence unless the verdict is the one wanted.
 func judged(t *testing.T, j *JDK, s *spec.Scenario, vm spec.VM, trials int, want spec.Verdict) *trial.Table {
 	t.Helper()
-	table := must(trial.Judge(t.Context(), s, vm, j.Trials(t.Context(), s, Options{VM: vm}), trial.Options{Trials: trials}))
+	table := testkit.Must(trial.Judge(t.Context(), s, vm, j.Trials(t.Context(), s, Options{VM: vm}), trial.Options{Trials: trials}))
 	if table.Verdict != want {
 		t.Error(complaint(j, table))
 	}

@@ -135,7 +135,7 @@ func TestMatrix(t *testing.T) {
 		"\nOutcomes seen, of those allowed:\n\n" + head + "\n" + strings.Repeat("|---", len(all)+1) + "|\n" + rows
 	if t.Log(text); testkit.Updating() && !t.Failed() {
 		const manual, marker = "../../docs/tables/jdk-matrix.md", "<!-- TestMatrix writes the rest. -->\n\n"
-		page, _, _ := strings.Cut(string(must(os.ReadFile(manual))), marker)
+		page, _, _ := strings.Cut(string(testkit.Must(os.ReadFile(manual))), marker)
 		testkit.Generated(t, manual, page+marker+text)
 	}
 }

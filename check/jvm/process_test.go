@@ -25,7 +25,7 @@ func impostor(t *testing.T, script string) *launch {
 	t.Helper()
 	home := t.TempDir()
 	write(t, filepath.Join(home, "bin", "java"), "#!/bin/sh\n"+script)
-	return &launch{JDK: &JDK{kit: jdk.Kit{Home: home, Release: 8}, harness: home}, code: newGenerator(parse("actor a { }")), classes: home, patience: patience}
+	return &launch{JDK: &JDK{kit: jdk.Kit{Home: home, Release: 8}, harness: home}, code: newGenerator(testkit.Scenario("actor a { }")), classes: home, patience: patience}
 }
 
 func write(t *testing.T, path, text string) {
@@ -65,9 +65,9 @@ func TestABrokenJVMIsReportedAndEnded(t *testing.T) {
 
 // children lists this process's own, the dead but unreaped among them.
 func children() (pids []int) {
-	for _, path := range must(filepath.Glob("/proc/[0-9]*/status")) {
+	for _, path := range testkit.Must(filepath.Glob("/proc/[0-9]*/status")) {
 		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(os.Getpid())+"\n") {
-			pids = append(pids, must(strconv.Atoi(filepath.Base(filepath.Dir(path)))))
+			pids = append(pids, testkit.Must(strconv.Atoi(filepath.Base(filepath.Dir(path)))))
 		}
 	}
 	return pids
@@ -96,7 +96,7 @@ func TestNothingIsLeftBehind(t *testing.T) {
 			if (failure != nil) != (how == "crash") || failure != nil && !strings.Contains(failure.Error(), "SIGBUS") {
 				t.Errorf("got %v", failure)
 			}
-			if files := must(os.ReadDir(dir)); len(files)+len(children()) > 0 {
+			if files := testkit.Must(os.ReadDir(dir)); len(files)+len(children()) > 0 {
 				t.Errorf("left the files %v and the processes %v", files, children())
 			}
 		})
@@ -134,7 +134,7 @@ func TestAnAwkwardEnvironment(t *testing.T) {
 	t.Setenv("JAVA_TOOL_OPTIONS", "-Xms1g")
 	for _, j := range all {
 		// An attached thread needs the agent and the native library.
-		judged(t, must(Open(t.Context(), j.kit.Home)), scenarios.Must("join-during-attach"), j.VM(), 3, spec.Pass)
+		judged(t, testkit.Must(Open(t.Context(), j.kit.Home)), scenarios.Must("join-during-attach"), j.VM(), 3, spec.Pass)
 	}
 }
 

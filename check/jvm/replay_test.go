@@ -19,7 +19,7 @@ import (
 
 func replayed(t *testing.T, j *JDK, s *schedule.Schedule, want spec.Verdict) *schedule.Replay {
 	t.Helper()
-	r := must(j.Replay(t.Context(), s, Options{}))
+	r := testkit.Must(j.Replay(t.Context(), s, Options{}))
 	if verdict, finding := s.Judge(r); verdict != want {
 		t.Errorf("got %s (%s), want %s\n%+v", verdict, finding, want, r)
 	}
@@ -31,9 +31,9 @@ const fromStart0 = "a: t.start() threw IllegalThreadStateException from start0"
 func TestTheAttachWindowIsHitEveryTime(t *testing.T) {
 	onEachJDK(t, func(t *testing.T, j *JDK) {
 		s := witness(t, scenarios.Must("attach-restart"), j.VM(), "r=IllegalThreadStateException state=NEW")
-		f, hits := must(j.force(t.Context(), s, Options{})), 0
+		f, hits := testkit.Must(j.force(t.Context(), s, Options{})), 0
 		for r, err := range f.runs(t.Context()) {
-			result, reproduced := f.judge(must(r, err))
+			result, reproduced := f.judge(testkit.Must(r, err))
 			if !reproduced || result.Followed != len(s.Steps) || !slices.Contains(result.Notes, fromStart0) {
 				t.Fatalf("after %d hits: %+v", hits, result)
 			}
@@ -67,7 +67,7 @@ func TestThePhantomGroupEntry(t *testing.T) {
 // steer runs one thread after another in the model, each until it has taken the step named.
 func steer(t *testing.T, s *schedule.Schedule, goals ...string) (turns []sm.Turn) {
 	t.Helper()
-	m := must(vms.Compile(s.Scenario, s.VM))
+	m := testkit.Must(vms.Compile(s.Scenario, s.VM))
 	state := m.Initial()
 	for _, goal := range goals {
 		for len(turns) == 0 || turns[len(turns)-1].String() != goal {
@@ -138,13 +138,13 @@ func TestPlan(t *testing.T) {
 	m, moves, err := s.Follow()
 	l := &launch{JDK: &JDK{kit: jdk.Kit{Release: 8}}, code: newGenerator(s.Scenario)}
 	l.code.trace(className, 0)
-	p := newPlanner(l, must(m, err), moves)
+	p := newPlanner(l, testkit.Must(m, err), moves)
 	races := func() bool { return slices.ContainsFunc(p.holds(), func(h hold) bool { return h.race }) }
 	before := races()
 	if p.reorder(); !before || races() {
 		t.Errorf("races before and after reordering: %t, %t", before, races())
 	}
-	testkit.Golden(t, "attach-restart.plan", must(p.write(p.holds(), heldPatience)))
+	testkit.Golden(t, "attach-restart.plan", testkit.Must(p.write(p.holds(), heldPatience)))
 }
 
 func TestEveryGateIsOfAStep(t *testing.T) {
@@ -154,7 +154,7 @@ func TestEveryGateIsOfAStep(t *testing.T) {
 			if !slices.Contains(s.VMs, vm) {
 				continue
 			}
-			m := must(vms.Compile(s, vm))
+			m := testkit.Must(vms.Compile(s, vm))
 			for _, thread := range s.Threads {
 				for _, step := range m.Steps(thread.Name) {
 					delete(unused, step)

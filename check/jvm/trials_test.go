@@ -9,6 +9,7 @@ import (
 
 	"example.com/threadlife/check/trial"
 	"example.com/threadlife/internal/jdk"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 )
@@ -26,7 +27,7 @@ func TestEveryStatementRunsAsTheModelSays(t *testing.T) {
 func TestHistoryHasEveryCall(t *testing.T) {
 	onOneJDK(t, func(t *testing.T, j *JDK) {
 		var got []string
-		for _, r := range must(first(t, j.Trials(t.Context(), everything(), Options{}))).History.Records {
+		for _, r := range testkit.Must(first(t, j.Trials(t.Context(), everything(), Options{}))).History.Records {
 			got = append(got, fmt.Sprint(r.Actor, " ", r.Op, " ", r.Thread, " ", r.Arg, " ", r.Result))
 		}
 		for _, want := range []string{
@@ -70,7 +71,7 @@ func TestFaultsAreInjected(t *testing.T) {
 			text += "fault create v; virtual thread v { }; actor b { third = v.start() }"
 			wants = append(wants, "third=OutOfMemoryError", "third=ok")
 		}
-		s, trials := parse(text), 0
+		s, trials := testkit.Scenario(text), 0
 		for one, err := range j.Trials(t.Context(), s, Options{}) {
 			if trials++; err != nil || one.Hang != "" || trials > 1000 {
 				t.Fatalf("still waiting for %q: %v %s", wants, err, one.Hang)
@@ -84,14 +85,14 @@ func TestFaultsAreInjected(t *testing.T) {
 
 func TestHangsAreReported(t *testing.T) {
 	onOneJDK(t, func(t *testing.T, j *JDK) {
-		s := parse("lock m; thread long { synchronized (m) { m.wait() } }; actor a { long.start(); long.join() }")
+		s := testkit.Scenario("lock m; thread long { synchronized (m) { m.wait() } }; actor a { long.start(); long.join() }")
 		table := judged(t, j, s, j.VM(), 3, spec.Pass)
 		if hangs := table.Rows[0]; hangs.Count != 3 || hangs.Hang != "long is WAITING, a is WAITING" {
 			t.Error(complaint(j, table))
 		}
 		// This model hangs too, but with the thread somewhere else.
-		other := parse("thread long { LockSupport.park() }; actor a { long.start(); long.join() }")
-		table = must(trial.Judge(t.Context(), other, j.VM(), j.Trials(t.Context(), s, Options{}), trial.Options{Trials: 1}))
+		other := testkit.Scenario("thread long { LockSupport.park() }; actor a { long.start(); long.join() }")
+		table = testkit.Must(trial.Judge(t.Context(), other, j.VM(), j.Trials(t.Context(), s, Options{}), trial.Options{Trials: 1}))
 		if table.Verdict != spec.Fail {
 			t.Error(complaint(j, table))
 		}
@@ -100,7 +101,7 @@ func TestHangsAreReported(t *testing.T) {
 
 func TestAHangThatKeepsMovingHasNoHistory(t *testing.T) {
 	onOneJDK(t, func(t *testing.T, j *JDK) {
-		if table := judged(t, j, parse("actor a { while (true) { Thread.sleep(1) } }"), j.VM(), 1, spec.Pass); table.Judged != 0 {
+		if table := judged(t, j, testkit.Scenario("actor a { while (true) { Thread.sleep(1) } }"), j.VM(), 1, spec.Pass); table.Judged != 0 {
 			t.Error(complaint(j, table))
 		}
 	})
@@ -108,7 +109,7 @@ func TestAHangThatKeepsMovingHasNoHistory(t *testing.T) {
 
 func TestEachExitTakesAProcess(t *testing.T) {
 	onEachJDK(t, func(t *testing.T, j *JDK) {
-		s := parse(`var done = false; var unset = 7
+		s := testkit.Scenario(`var done = false; var unset = 7
 			hook h { seen = done }
 			thread u { Thread.sleep(5); done = true }
 			daemon thread d { LockSupport.park(); late = true }
@@ -144,7 +145,7 @@ func TestAnAttachFailsOnlyWhereThatIsSafe(t *testing.T) {
 		{"attached t { }; never t.isInterrupted()", false, false},
 		{"attached t via jvmti { }; actor a { t.interrupt() }", true, true},
 	} {
-		s := parse("fault attach t; " + c.text)
+		s := testkit.Scenario("fault attach t; " + c.text)
 		if got := withoutFatalFaults(s, Options{Unsafe: c.unsafe}).Thread("t").AttachFault; got != c.fails || !s.Thread("t").AttachFault {
 			t.Errorf("%+v: got %t", c, got)
 		}
@@ -163,7 +164,7 @@ func BenchmarkDoubleStart(b *testing.B) {
 					}
 				}
 			}
-			if table := must(trial.Judge(b.Context(), s, j.VM(), trials, trial.Options{Trials: 1 << 30})); table.Verdict == spec.Fail {
+			if table := testkit.Must(trial.Judge(b.Context(), s, j.VM(), trials, trial.Options{Trials: 1 << 30})); table.Verdict == spec.Fail {
 				b.Fatal(complaint(j, table))
 			}
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "trials/s")

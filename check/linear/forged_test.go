@@ -3,15 +3,16 @@ package linear_test
 import (
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/threadlife/check/internal/draw"
 	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/check/trial"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
+	"example.com/threadlife/statemachine/vms"
 )
 
 // A contract that accepts too much would pass every test above. Here one result at a time is
@@ -20,7 +21,7 @@ func TestContractIsNearlyAsTightAsTheModel(t *testing.T) {
 	altered, refused := 0, 0
 	for _, s := range scenarios.All() {
 		for _, vm := range s.VMs {
-			m := compile(t, s, vm)
+			m := testkit.Must(vms.Compile(s, vm))
 			model := search.Explore(t.Context(), m, search.Options{})
 			if len(model.Violations) > 0 {
 				continue
@@ -198,14 +199,14 @@ var forgers = map[string]forger{
 
 func TestContractRefusesEachKindOfForgery(t *testing.T) {
 	random, all := rand.New(rand.NewPCG(1, 0)), scenarios.All()
-	all = append(all, parse(t, "hook h { }; thread t { Thread.yield() }; actor a { t.start(); destroyJavaVM() }"))
+	all = append(all, testkit.Scenario("hook h { }; thread t { Thread.yield() }; actor a { t.start(); destroyJavaVM() }"))
 	for range 150 {
 		all = append(all, draw.Scenario(random.IntN, spec.VMs()[random.IntN(len(spec.VMs()))], draw.Options{NoClaims: true}))
 	}
 	forged, refused := map[string]int{}, map[string]int{}
 	for _, s := range all {
 		for _, vm := range s.VMs {
-			m := compile(t, s, vm)
+			m := testkit.Must(vms.Compile(s, vm))
 			if model := search.Explore(t.Context(), m, search.Options{MaxStates: 5000, Workers: 1}); model.Partial || len(model.Violations) > 0 {
 				continue
 			}
@@ -230,13 +231,4 @@ func TestContractRefusesEachKindOfForgery(t *testing.T) {
 			t.Errorf("%s: too few", kind)
 		}
 	}
-}
-
-func parse(t *testing.T, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("forged", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
 }

@@ -53,23 +53,11 @@ func firstIllegal(m *sm.Machine, runs int) string {
 	return ""
 }
 
-func compile(t *testing.T, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *sm.Machine {
-	t.Helper()
-	m, err := vms.Compile(s, vm, mutations...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 func TestContractAcceptsRunsOfTheBuiltInScenarios(t *testing.T) {
-	runs := 10
-	if testkit.Full() {
-		runs = 500
-	}
+	runs := testkit.Size(10, 500)
 	for _, s := range scenarios.All() {
 		for _, vm := range s.VMs {
-			if illegal := firstIllegal(compile(t, s, vm), runs); illegal != "" {
+			if illegal := firstIllegal(testkit.Must(vms.Compile(s, vm)), runs); illegal != "" {
 				t.Error(s.Name, illegal)
 				break
 			}
@@ -138,7 +126,7 @@ func TestContractRefusesRunsOfMutants(t *testing.T) {
 		{"interrupt-ends-sleep", "drop:interrupt.set-flag", "sleep"},
 		{"stop-before-start", "drop:stop.stillborn", "stopped before its start"},
 	} {
-		illegal := firstIllegal(compile(t, scenarios.Must(test.scenario), spec.HotSpot8, test.mutation), 3000)
+		illegal := firstIllegal(testkit.Must(vms.Compile(scenarios.Must(test.scenario), spec.HotSpot8, test.mutation)), 3000)
 		if _, findings, _ := strings.Cut(illegal, "fail ["); !strings.Contains(findings, test.finding) {
 			t.Errorf("%s with %s: want a finding about %q, got %q", test.scenario, test.mutation, test.finding, illegal)
 		}

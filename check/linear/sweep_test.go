@@ -11,6 +11,7 @@ import (
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/spec/contract"
+	"example.com/threadlife/statemachine/vms"
 )
 
 // blur coarsens the stamps of a history, so that more calls overlap, and may change one result.
@@ -36,9 +37,9 @@ func blur(random *rand.Rand, h *spec.History) *spec.History {
 
 func TestTheSweepAgreesWithPorcupine(t *testing.T) {
 	random, verdicts := rand.New(rand.NewPCG(1, 0)), map[spec.Verdict]int{}
-	for range map[bool]int{false: 150, true: 5000}[testkit.Full()] {
+	for range testkit.Size(150, 5000) {
 		vm := spec.VMs()[random.IntN(len(spec.VMs()))]
-		m := compile(t, draw.Scenario(random.IntN, vm, draw.Options{NoClaims: true, Statements: 12}), vm)
+		m := testkit.Must(vms.Compile(draw.Scenario(random.IntN, vm, draw.Options{NoClaims: true, Statements: 12}), vm))
 		for range 5 {
 			h, _ := walk(m, bursts(random))
 			for i := 0; h != nil && i < 8; i++ {

@@ -3,19 +3,14 @@ package lockstep
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"example.com/threadlife/check/internal/draw"
 	"example.com/threadlife/check/schedule"
 	"example.com/threadlife/check/search"
-	"example.com/threadlife/impl"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
@@ -67,95 +62,6 @@ func text(m *sm.Machine, trace search.Trace) string {
 	return b.String()
 }
 
-func picker(t *rapid.T) func(n int) int {
-	return func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "pick") }
-}
-
-// drawSchedule walks the model at random. A thread keeps its turn for a while, or none would get far.
-func drawSchedule(t *rapid.T, m *sm.Machine) (s search.Trace) {
-	pick := picker(t)
-	state := m.Initial()
-	moves := m.Moves(state)
-	t.Repeat(map[string]func(*rapid.T){"turn": func(*rapid.T) {
-		who, steps, way := pick(8), 1+pick(24), pick(6)
-		if len(moves) == 0 {
-			return
-		}
-		actor := moves[who%len(moves)].Actor
-		for range steps {
-			own := slices.DeleteFunc(slices.Clone(moves), func(move sm.Move) bool { return move.Actor != actor })
-			if len(own) == 0 {
-				return
-			}
-			move := own[way%len(own)]
-			s.Steps, state, moves = append(s.Steps, move.Turn), move.Next, nil
-			if len(move.Breaks) == 0 {
-				moves = m.Moves(state)
-			}
-		}
-	}})
-	return s
-}
-
-func TestImplFollowsRandomSchedules(t *testing.T) {
-	for _, vm := range spec.VMs() {
-		t.Run(string(vm), func(t *testing.T) {
-			testkit.Rapid(t, 20)
-			rapid.Check(t, func(t *rapid.T) {
-				var mutations []spec.Mutation
-				if rapid.IntRange(0, 3).Draw(t, "mutate") == 3 {
-					mutations = append(mutations, rapid.SampledFrom(impl.Mutations(vm)).Draw(t, "mutation"))
-				}
-				m := compile(t, draw.Scenario(picker(t), vm, draw.Options{NoVirtual: true, NoService: true}), vm, mutations...)
-				trace := drawSchedule(t, m)
-				if err := disagreement(t.Context(), m, trace, mutations); err != nil {
-					t.Fatalf("%v\n%s", err, text(m, trace))
-				}
-			})
-		})
-	}
-}
-
-// failures is a test that keeps rapid's reports to itself.
-type failures struct {
-	*testing.T
-	text string
-}
-
-func (f *failures) Errorf(format string, args ...any) { f.text += fmt.Sprintf(format, args...) }
-func (f *failures) Log(...any)                        {}
-func (f *failures) Logf(string, ...any)               {}
-func (f *failures) Failed() bool                      { return false }
-
-// TestSeededDifferenceIsCaughtAndShrunk gives impl a defect that the model lacks.
-func TestSeededDifferenceIsCaughtAndShrunk(t *testing.T) {
-	if testing.Short() {
-		t.Skip("-short")
-	}
-	testkit.Rapid(t, 200)
-	// The shrinker stops when it is done. A slow machine must not stop it sooner.
-	patience := flag.Lookup("rapid.shrinktime").Value
-	defer func(old string) { _ = patience.Set(old) }(patience.String())
-	_ = patience.Set("1h")
-	var last search.Trace
-	m := compile(t, scenarios.Must("double-start"), spec.HotSpot8)
-	f := &failures{T: t}
-	rapid.Check(f, func(t *rapid.T) {
-		s := drawSchedule(t, m)
-		if err := disagreement(t.Context(), m, s, []spec.Mutation{"drop:start.status-guard"}); err != nil {
-			last = s
-			t.Fatal("impl parts from the model")
-		}
-	})
-	if !strings.Contains(f.text, "failed after") {
-		t.Fatalf("the difference was not caught: %s", f.text)
-	}
-	if len(last.Steps) != 1 || last.Steps[0].Step != "start.lock" {
-		t.Errorf("one step shows the difference, and rapid stopped at:\n%s", text(m, last))
-	}
-}
-
-// traces lists every witness and counterexample of a search.
 func traces(r *search.Result) []search.Trace {
 	all := slices.Clone(r.Witnesses)
 	for _, v := range r.Violations {
@@ -169,19 +75,10 @@ func traces(r *search.Result) []search.Trace {
 	return all
 }
 
-func compile(t rapid.TB, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation) *sm.Machine {
-	t.Helper()
-	m, err := vms.Compile(s, vm, mutations...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
 func explore(t *testing.T, s *spec.Scenario, vm spec.VM, options search.Options, mutations ...spec.Mutation) *search.Result {
 	t.Helper()
 	options.Witnesses, options.Workers = true, 1
-	return search.Explore(t.Context(), compile(t, s, vm, mutations...), options)
+	return search.Explore(t.Context(), testkit.Must(vms.Compile(s, vm, mutations...)), options)
 }
 
 func scheduleOf(m *sm.Machine, trace search.Trace) *schedule.Schedule {
@@ -217,15 +114,6 @@ func TestBuiltInTracesReplay(t *testing.T) {
 	}
 }
 
-func parseScenario(t *testing.T, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
 const startOne = "thread t { }\nactor a { t.start() }"
 
 // TestBrokenComesFromImpl breaks each invariant that impl can, and then takes the same schedule on
@@ -248,7 +136,7 @@ func TestBrokenComesFromImpl(t *testing.T) {
 		{spec.Progress, spec.HotSpot8, "thread t { }\nactor a { t.start(); t.join() }", []spec.Mutation{"drop:exit.notify"}},
 		{spec.Progress, spec.HotSpot8, "var x = false\nactor a { while (true) { x = !x } }", nil},
 	} {
-		r := explore(t, parseScenario(t, c.scenario), c.vm, search.Options{}, c.mutations...)
+		r := explore(t, testkit.Scenario(c.scenario), c.vm, search.Options{}, c.mutations...)
 		if r.Violation(c.breaks) == nil {
 			t.Fatalf("the model does not break %s in:\n%s", c.breaks, c.scenario)
 		}
@@ -268,7 +156,7 @@ func TestBrokenComesFromImpl(t *testing.T) {
 
 // TestInvariantsNameWhatIsSeen keeps an invariant from being judged on a field that nobody reads.
 func TestInvariantsNameWhatIsSeen(t *testing.T) {
-	m := compile(t, parseScenario(t, startOne), spec.HotSpot8)
+	m := testkit.Must(vms.Compile(testkit.Scenario(startOne), spec.HotSpot8))
 	d, err := drive(m, spec.HotSpot8, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -303,7 +191,7 @@ func TestInvariantsNameWhatIsSeen(t *testing.T) {
 }
 
 func TestPartedSaysWhere(t *testing.T) {
-	r := explore(t, parseScenario(t, "thread t { }\nactor a { t.interrupt(); t.start() }"), spec.HotSpot17, search.Options{})
+	r := explore(t, testkit.Scenario("thread t { }\nactor a { t.interrupt(); t.start() }"), spec.HotSpot17, search.Options{})
 	for vm, want := range map[spec.VM]string{
 		spec.HotSpot11: "at the start, a is at protect.pin in the implementation, and at interrupt.set-flag in the model",
 		spec.HotSpot21: "at the start, group.unstarted is 0 in the implementation, and 1 in the model",

@@ -21,15 +21,6 @@ import (
 
 // Package checktest runs every built-in scenario on impl.
 
-func parse(t *testing.T, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
 // trialsUntil takes trials on impl until one satisfies enough.
 func trialsUntil(t *testing.T, s *spec.Scenario, vm spec.VM, enough func(trial.Trial) bool, mutations ...spec.Mutation) {
 	t.Helper()
@@ -55,7 +46,7 @@ func once(t *testing.T, s *spec.Scenario, vm spec.VM, mutations ...spec.Mutation
 
 // TestHistory has one thread at work at a time, so each actor's calls are the same in every trial.
 func TestHistory(t *testing.T) {
-	s := parse(t, `
+	s := testkit.Scenario(`
 		lock m
 		var done = false
 		thread t { synchronized (m) { Thread.sleep(100000); throw } }
@@ -98,12 +89,12 @@ var hangs = map[string]struct{ text, want string }{
 
 func TestHangs(t *testing.T) {
 	for name, c := range hangs {
-		got := once(t, parse(t, c.text), spec.HotSpot8)
+		got := once(t, testkit.Scenario(c.text), spec.HotSpot8)
 		if got.Hang != c.want || (got.Outcome == nil) != (c.want != "") {
 			t.Errorf("%s: got the hang %q and the outcome %v, want the hang %q", name, got.Hang, got.Outcome, c.want)
 		}
 		only := func(yield func(trial.Trial, error) bool) { yield(got, nil) }
-		if table, err := trial.Judge(t.Context(), parse(t, c.text), spec.HotSpot8, only, trial.Options{Trials: 1}); err != nil || table.Verdict != spec.Pass {
+		if table, err := trial.Judge(t.Context(), testkit.Scenario(c.text), spec.HotSpot8, only, trial.Options{Trials: 1}); err != nil || table.Verdict != spec.Pass {
 			t.Errorf("%s: %v is not allowed: %+v, %v", name, got.Stuck, table, err)
 		}
 	}
@@ -119,7 +110,7 @@ func TestRestlessHangs(t *testing.T) {
 		"var x = false\nactor a { while (true) { x = !x } }",
 		"lock m\nactor a { while (true) { synchronized (m) { } } }\nactor b { while (true) { synchronized (m) { Thread.sleep(1) } } }",
 	} {
-		if got := once(t, parse(t, text), spec.HotSpot8); got.Hang == "" {
+		if got := once(t, testkit.Scenario(text), spec.HotSpot8); got.Hang == "" {
 			t.Errorf("no hang in:\n%s", text)
 		}
 	}
@@ -134,7 +125,7 @@ func TestNoThreadIsLeftBehind(t *testing.T) {
 	before := count()
 	for _, name := range []string{"self-join", "frozen daemons"} {
 		n := 0
-		trialsUntil(t, parse(t, hangs[name].text), spec.HotSpot8, func(trial.Trial) bool { n++; return n == trials })
+		trialsUntil(t, testkit.Scenario(hangs[name].text), spec.HotSpot8, func(trial.Trial) bool { n++; return n == trials })
 	}
 	// Go keeps a few idle threads, and one that has ended stays listed for a moment.
 	for deadline := time.Now().Add(time.Minute); count() >= before+trials/2; time.Sleep(time.Millisecond) {
@@ -146,7 +137,7 @@ func TestNoThreadIsLeftBehind(t *testing.T) {
 
 func TestSeededDefectsAreCaught(t *testing.T) {
 	// The joiner is sure to be waiting when t ends.
-	lostNotify := parse(t, `
+	lostNotify := testkit.Scenario(`
 		thread t { while (j.getState() != WAITING) { } }
 		thread j { t.join() }
 		actor a { t.start(); j.start() }`)
@@ -189,7 +180,7 @@ func TestTrialsVary(t *testing.T) {
 			unseen[v] = true
 		}
 		n := 0
-		trialsUntil(t, parse(t, text), spec.HotSpot8, func(one trial.Trial) bool {
+		trialsUntil(t, testkit.Scenario(text), spec.HotSpot8, func(one trial.Trial) bool {
 			delete(unseen, append(one.Outcome, "")[0])
 			n++
 			return len(unseen) == 0 || n == 2000

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/threadlife/check/internal/draw"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
@@ -24,7 +25,7 @@ func drawMachine(pick picker) *sm.Machine {
 
 // perhapsMutant compiles a scenario, and half the time mutates an operation that it uses.
 func (pick picker) perhapsMutant(s *spec.Scenario, vm spec.VM) *sm.Machine {
-	m := must(vms.Compile(s, vm))
+	m := testkit.Must(vms.Compile(s, vm))
 	if pick(2) == 0 {
 		return m
 	}
@@ -42,13 +43,6 @@ func (pick picker) perhapsMutant(s *spec.Scenario, vm spec.VM) *sm.Machine {
 	return m
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // drawWorkers draws what people write: workers that main starts, with locks, flags and loops.
 func drawWorkers(pick picker) *sm.Machine {
 	vm := spec.VMs()[pick(len(spec.VMs()))]
@@ -63,7 +57,7 @@ func drawWorkers(pick picker) *sm.Machine {
 	text += "actor main {\n" + strings.Join(main, "\n") + "\n" + pick.of("", "", "", "destroyJavaVM()") + "\n}\n" +
 		pick.of("", "possible x && !y", "never x != y", "reachable x && y", "invariant !x || y", "reachable t.getState() == BLOCKED",
 			"violates progress where t.getState() == BLOCKED", "violates progress where x")
-	return pick.perhapsMutant(must(spec.ParseScenario("workers.threads", strings.NewReader(text))), vm)
+	return pick.perhapsMutant(testkit.Must(spec.ParseScenario("workers.threads", strings.NewReader(text))), vm)
 }
 
 func (pick picker) block(depth int, held string) string {
@@ -105,7 +99,7 @@ func drawProtocol(pick picker) *sm.Machine {
 	}
 	program := "actor a { first() }; actor b { second() }; actor c { " + pick.of("", "first()", "second(); first()") + " }\n" +
 		pick.of("possible vm.x && vm.n == 1", "possible vm.y", "reachable vm.x && !vm.y", "invariant vm.n < 3", "violates progress where vm.x")
-	m, _ := sm.Compile(p, must(sm.Vocabulary(p).ParseScenario("drawn.threads", strings.NewReader(program))))
+	m, _ := sm.Compile(p, testkit.Must(sm.Vocabulary(p).ParseScenario("drawn.threads", strings.NewReader(program))))
 	return m
 }
 

@@ -3,6 +3,7 @@ package search_test
 import (
 	"testing"
 
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 	"example.com/threadlife/statemachine/vms"
@@ -27,7 +28,7 @@ func TestEveryInvariantCatchesADefect(t *testing.T) {
 		spec.Progress:          {spec.HotSpot8, once + "actor b { t.join() }", sm.Drop("exit.notify")},
 		"counter-range":        {spec.HotSpot8, once, sm.InsertAfter("start.group-add", sm.Step("start.again", "", "").Do("goto start.group-add"))},
 	}
-	for _, inv := range compile(t, once).Invariants() {
+	for _, inv := range compile(once).Invariants() {
 		t.Run(string(inv.Name), func(t *testing.T) {
 			d, seeded := defects[inv.Name]
 			if !seeded {
@@ -42,7 +43,7 @@ func TestEveryInvariantCatchesADefect(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, p := range []*sm.Protocol{sound, faulty} {
-				m, err := sm.Compile(p, parse(t, d.scenario))
+				m, err := sm.Compile(p, testkit.Scenario(d.scenario))
 				if err != nil {
 					t.Fatal(err)
 				}

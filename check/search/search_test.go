@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
 	"example.com/threadlife/check/search"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -27,22 +26,8 @@ func ExampleExplore() {
 	// Output: fail at a start.set-eetop
 }
 
-func parse(t testing.TB, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
-func compile(t testing.TB, text string, mutations ...spec.Mutation) *sm.Machine {
-	t.Helper()
-	m, err := vms.Compile(parse(t, text), spec.HotSpot8, mutations...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+func compile(text string, mutations ...spec.Mutation) *sm.Machine {
+	return testkit.Must(vms.Compile(testkit.Scenario(text), spec.HotSpot8, mutations...))
 }
 
 // bothWays searches with and without reduction, and checks that they agree and that their traces are true.
@@ -78,7 +63,7 @@ func TestStateCounts(t *testing.T) {
 		{"blocked-at-exit", scenarios.Must("blocked-at-exit").Source, 67, 12},
 		{"two races", twoRaces, 121869, 480},
 	} {
-		if reduced, full := bothWays(t, compile(t, c.text)); full.States != c.full || reduced.States != c.reduced {
+		if reduced, full := bothWays(t, compile(c.text)); full.States != c.full || reduced.States != c.reduced {
 			t.Errorf("%s has %d states and %d reduced, want %d and %d", c.name, full.States, reduced.States, c.full, c.reduced)
 		}
 	}
@@ -98,13 +83,13 @@ func TestRulesOfReduction(t *testing.T) {
 			actor a { synchronized (m) { LockSupport.unpark(b); LockSupport.unpark(reader) } }`,
 		"a loop puts nobody off": "actor a { while (true) { } }; actor b { x = true }; reachable x",
 	} {
-		t.Run(rule, func(t *testing.T) { bothWays(t, compile(t, shared+text)) })
+		t.Run(rule, func(t *testing.T) { bothWays(t, compile(shared+text)) })
 	}
 }
 
 func TestTwinsThatOverlap(t *testing.T) {
 	// On hotspot21 stop() touches nothing, so an actor is the twin of one that calls another thread.
-	m, err := vms.Compile(parse(t, `var x = 0
+	m, err := vms.Compile(testkit.Scenario(`var x = 0
 		thread t { }; thread u { }
 		actor a { t.start() }; actor b { t.stop(); rb = x; x = 1 }; actor c { t.stop(); rc = x; x = 1 }
 		actor d { u.start() }; actor e { u.stop(); re = x; x = 1 }; actor f { u.stop(); rf = x; x = 1 }`), spec.HotSpot21)
@@ -124,7 +109,7 @@ func TestWideStates(t *testing.T) {
 			fmt.Fprintf(&text, "var x%d = 1\n", i)
 			fmt.Fprintf(&body, "x%d = x%[1]d + 1\n", i)
 		}
-		m := compile(t, fmt.Sprintf("%sactor a { %s }; actor b { r = x%d }", &text, &body, counters/2))
+		m := compile(fmt.Sprintf("%sactor a { %s }; actor b { r = x%d }", &text, &body, counters/2))
 		reduced := search.Explore(t.Context(), m, search.Options{})
 		got, want := asNaive(search.Explore(t.Context(), m, search.Options{NoReduce: true})), searchNaively(m, m.Moves)
 		if !reflect.DeepEqual(got, want) || len(reduced.Outcomes) != 2 {
@@ -134,7 +119,7 @@ func TestWideStates(t *testing.T) {
 }
 
 func TestWorkersChangeNothing(t *testing.T) {
-	m := compile(t, twoRaces+`actor o { s = t.getState() }; possible s == BLOCKED; reachable t.eetop && u.eetop`, "drop:start.status-guard")
+	m := compile(twoRaces+`actor o { s = t.getState() }; possible s == BLOCKED; reachable t.eetop && u.eetop`, "drop:start.status-guard")
 	for _, options := range []search.Options{{}, {NoReduce: true, MaxStates: 100_000}} {
 		options.Witnesses, options.Workers = true, 1
 		want := search.Explore(t.Context(), m, options)
@@ -150,7 +135,7 @@ func TestWorkersChangeNothing(t *testing.T) {
 }
 
 func TestWorkersChangeNoLivelock(t *testing.T) {
-	m := compile(t, `var running = true; var done = false
+	m := compile(`var running = true; var done = false
 		thread t { while (running) { Thread.sleep(1) } }; thread u { while (running) { Thread.sleep(1) } }
 		thread v { while (!done) { Thread.sleep(1) } }; thread w { while (!done) { Thread.sleep(1) } }
 		actor a { t.start(); u.start(); v.start(); w.start(); running = false; t.interrupt(); u.interrupt(); v.interrupt() }
@@ -194,7 +179,7 @@ func TestClaims(t *testing.T) {
 		if strings.HasPrefix(text, cut) {
 			mutations = append(mutations, "drop:start.eetop-guard")
 		}
-		if r, _ := bothWays(t, compile(t, text, mutations...)); r.Claims[0].Verdict != want {
+		if r, _ := bothWays(t, compile(text, mutations...)); r.Claims[0].Verdict != want {
 			t.Errorf("%s: %s, want %s", text, r.Claims[0].Verdict, want)
 		}
 	}
@@ -219,7 +204,7 @@ func TestProgress(t *testing.T) {
 		{"a fault ends no spin", "fault spurious b; actor a { while (!done) { } }; actor b { LockSupport.park(); done = true }", "livelock"},
 		{"a long cycle", "var i = 0; actor a { while (true) { i = 0; while (i < 255) { i = i + 1 } } }", "livelock"},
 	} {
-		r, _ := bothWays(t, compile(t, shared+c.text))
+		r, _ := bothWays(t, compile(shared+c.text))
 		got := string(r.Verdict)
 		if v := r.Violation(spec.Progress); v != nil {
 			got = map[bool]string{true: "deadlock", false: "livelock"}[v.Trace.Cycle == nil]
@@ -237,7 +222,7 @@ func TestAFaultThatCanRepeatIsALivelock(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := sm.Compile(p, parse(t, "actor a { Thread.yield() }"))
+	m, err := sm.Compile(p, testkit.Scenario("actor a { Thread.yield() }"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -260,85 +245,12 @@ func TestArithmeticNeverWraps(t *testing.T) {
 		"if (x == 0) { x = x + 200 + 200 }":   "",
 		"r = Thread.yield(); x = r; x = x -1": "x = x -1",
 	} {
-		r, _ := bothWays(t, compile(t, "var x = 250\nactor a {\n"+body+"\n}"))
+		r, _ := bothWays(t, compile("var x = 250\nactor a {\n"+body+"\n}"))
 		switch want := fmt.Sprintf("test.threads:3:%d: a value leaves 0 to 255 in %q", 1+strings.Index(body, culprit), culprit); {
 		case culprit == "" && (r.Err != nil || r.Verdict != spec.Pass):
 			t.Errorf("%s: %s, %v", body, r.Verdict, r.Err)
 		case culprit != "" && (fmt.Sprint(r.Err) != want || r.Verdict != spec.Incomplete || r.Stopped != "error"):
 			t.Errorf("%s: %s, %v; want %s", body, r.Verdict, r.Err, want)
 		}
-	}
-}
-
-func TestBudgets(t *testing.T) {
-	large := compile(t, twoRaces+"actor o { s = t.getState(); alive = u.isAlive() }; never ra == rb; possible s == BLOCKED && ra == none")
-	for budget, options := range map[string]search.Options{"states": {MaxStates: 1000}, "memory": {MaxMemory: 1 << 20}, "time": {}} {
-		ctx, cancel := context.WithCancel(t.Context())
-		options.NoReduce, options.Progress = true, func(sofar search.Totals) {
-			if budget == "time" && sofar.States > 1000 {
-				cancel()
-			}
-		}
-		r := search.Explore(ctx, large, options)
-		cancel()
-		if r.Stopped != budget || r.Verdict != spec.Incomplete || r.States < 1000 || r.Memory > 1<<20 || budget == "states" && r.States > 1100 {
-			t.Errorf("out of %s: %s, stopped by %q at %+v", budget, r.Verdict, r.Stopped, r.Totals)
-		}
-		if slices.ContainsFunc(r.Claims, func(c search.Claim) bool { return c.Verdict != spec.Incomplete }) {
-			t.Errorf("out of %s, a claim is decided: %v", budget, r.Claims)
-		}
-	}
-}
-
-func TestTimeCanRunOutForWitnesses(t *testing.T) {
-	text := "var x = 0; actor w { x = 1; x = 2 }\n"
-	for _, name := range strings.Split("abcdef", "") {
-		text += fmt.Sprintf("actor %s { r%[1]s = x }\n", name)
-	}
-	m := compile(t, text)
-	whole, _ := bothWays(t, m)
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	// With one round to a level, the last call comes after the final states are judged.
-	r := search.Explore(ctx, m, search.Options{Witnesses: true, Progress: func(sofar search.Totals) {
-		if sofar.Depth == whole.Depth {
-			cancel()
-		}
-	}})
-	if len(whole.Witnesses) != 729 || len(r.Outcomes) != 729 || r.Witnesses != nil || r.Stopped != "time" {
-		t.Errorf("%d witnesses; cancelled, %d for %d outcomes, stopped by %q", len(whole.Witnesses), len(r.Witnesses), len(r.Outcomes), r.Stopped)
-	}
-}
-
-func TestAFailureOutranksABudget(t *testing.T) {
-	r := search.Explore(t.Context(), compile(t, twoRaces+"invariant t.eetop == false"), search.Options{NoReduce: true, MaxStates: 2000})
-	if r.Stopped != "states" || r.Verdict != spec.Fail || checkTraces(r) != nil {
-		t.Errorf("%s, stopped by %q; %v", r.Verdict, r.Stopped, checkTraces(r))
-	}
-}
-
-// However small the budget, the search gives the right verdict or none.
-func TestEveryMemoryBudgetIsSafe(t *testing.T) {
-	m := compile(t, "var i = 0; actor a { while (true) { i = 0; while (i < 200) { i = i + 1 } } }; reachable i == 100")
-	seen := map[spec.Verdict]bool{}
-	for budget := uint64(1); budget < 4<<20; budget += 1 + budget/2 {
-		r := search.Explore(t.Context(), m, search.Options{MaxMemory: budget})
-		if seen[r.Verdict] = true; (r.Stopped == "memory") != (r.Verdict == spec.Incomplete) || checkTraces(r) != nil {
-			t.Errorf("with %d bytes: %s, stopped by %q", budget, r.Verdict, r.Stopped)
-		}
-	}
-	if seen[spec.Pass] || !seen[spec.Fail] || !seen[spec.Incomplete] {
-		t.Errorf("the verdicts are %v", seen)
-	}
-}
-
-func TestNoAllocationPerState(t *testing.T) {
-	m := compile(t, twoRaces+"actor o { t.getState(); u.isAlive(); t.isAlive() }; actor p { u.getState(); t.isAlive() }")
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	r := search.Explore(t.Context(), m, search.Options{NoReduce: true, Workers: 1})
-	runtime.ReadMemStats(&after)
-	if allocations := int64(after.Mallocs - before.Mallocs); allocations > r.States/50 {
-		t.Errorf("%d allocations for %d states", allocations, r.States)
 	}
 }

@@ -148,22 +148,11 @@ func agree(t *testing.T, p *sm.Protocol, s *spec.Scenario) {
 	}
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func parse(text string) *spec.Scenario {
-	return must(spec.ParseScenario("test", strings.NewReader(text)))
-}
-
 func TestBuiltInScenarios(t *testing.T) {
 	for i, s := range scenarios.All() {
 		for j, vm := range s.VMs {
 			if testkit.Full() || i%8 == 0 && j == 0 {
-				t.Run(s.Name+"/"+string(vm), func(t *testing.T) { agree(t, must(vms.Protocol(vm)), s) })
+				t.Run(s.Name+"/"+string(vm), func(t *testing.T) { agree(t, testkit.Must(vms.Protocol(vm)), s) })
 			}
 		}
 	}
@@ -172,7 +161,9 @@ func TestBuiltInScenarios(t *testing.T) {
 func TestMutants(t *testing.T) {
 	for _, name := range []string{"double-start", "attach-restart", "restart-after-exit"} {
 		for _, mutation := range []spec.Mutation{"drop:start.status-guard", "drop:start.eetop-guard", "drop:start.notify-child"} {
-			t.Run(name+"/"+string(mutation), func(t *testing.T) { agree(t, must(vms.Protocol(spec.HotSpot8, mutation)), scenarios.Must(name)) })
+			t.Run(name+"/"+string(mutation), func(t *testing.T) {
+				agree(t, testkit.Must(vms.Protocol(spec.HotSpot8, mutation)), scenarios.Must(name))
+			})
 		}
 	}
 }
@@ -191,7 +182,7 @@ func TestFairnessAndValues(t *testing.T) {
 		"a claim with no witness":     "var x = 0; actor a { x = 1 }; possible x == 2",
 		"names that TLA+ has taken":   "var pc = 0; var Init = true; thread IF { pc = 1 }; actor WF_x { IF.start(); vars = pc; Init = false }; possible vars == 1",
 	} {
-		t.Run(name, func(t *testing.T) { agree(t, must(vms.Protocol(spec.HotSpot8)), parse(text)) })
+		t.Run(name, func(t *testing.T) { agree(t, testkit.Must(vms.Protocol(spec.HotSpot8)), testkit.Scenario(text)) })
 	}
 }
 
@@ -200,27 +191,24 @@ func TestOwnProtocols(t *testing.T) {
 		"cpython/cpython": "cpython/double-start", "latch/latch": "latch/workers", "stack/stack": "stack/two-pushes",
 	} {
 		t.Run(protocol, func(t *testing.T) {
-			p := must(vms.Load("../../examples/" + protocol + ".protocol"))
-			text := must(os.ReadFile("../../examples/" + scenario + ".threads"))
-			agree(t, p, must(sm.Vocabulary(p).ParseScenario("test", bytes.NewReader(text))))
+			p := testkit.Must(vms.Load("../../examples/" + protocol + ".protocol"))
+			text := testkit.Must(os.ReadFile("../../examples/" + scenario + ".threads"))
+			agree(t, p, testkit.Must(sm.Vocabulary(p).ParseScenario("test", bytes.NewReader(text))))
 		})
 	}
 }
 
 func TestDrawnPrograms(t *testing.T) {
-	n := 10
-	if testkit.Full() {
-		n = 150
-	}
+	n := testkit.Size(10, 150)
 	for seed := range n {
 		vm := spec.VMs()[seed%len(spec.VMs())]
 		s := draw.Scenario(rand.New(rand.NewPCG(uint64(seed), 11)).IntN, vm, draw.Options{Statements: 5})
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { agree(t, must(vms.Protocol(vm)), s) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { agree(t, testkit.Must(vms.Protocol(vm)), s) })
 	}
 }
 
 func TestAWrongExportIsNoticed(t *testing.T) {
-	m := must(vms.Compile(parse("var x = true; actor a { while (x) { Thread.yield() } }; actor b { x = false }"), spec.HotSpot8))
+	m := testkit.Must(vms.Compile(testkit.Scenario("var x = true; actor a { while (x) { Thread.yield() } }; actor b { x = false }"), spec.HotSpot8))
 	_, module, _, _ := m.TLA()
 	for defect, edit := range map[string][2]string{"no fairness": {`/\ Fairness`, ""}, "a lost store": {"x' = FALSE", "x' = x"}} {
 		exported := export(t, m)

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"strings"
 	"testing"
 
 	"example.com/threadlife/check/linear"
 	"example.com/threadlife/check/trial"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/scenarios"
 	"example.com/threadlife/spec"
 )
@@ -57,19 +57,10 @@ func TestJudge(t *testing.T) {
 	}
 }
 
-func parse(t *testing.T, text string) *spec.Scenario {
-	t.Helper()
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
 func TestAHangMustBeOneOfTheModels(t *testing.T) {
 	type stuck = map[string]spec.Call
 	joins, leaving := spec.Call{Op: spec.OpJoin, Target: "t"}, spec.Call{Op: spec.OpDetach}
-	underGroup, both := scenarios.Must("group-lock-join"), parse(t, `var x = 0; actor b { x = 1 }
+	underGroup, both := scenarios.Must("group-lock-join"), testkit.Scenario(`var x = 0; actor b { x = 1 }
 		actor a { if (x == 0) { LockSupport.park() } else { while (true) { Thread.sleep(1) } } }`)
 	for i, c := range []struct {
 		scenario *spec.Scenario
@@ -94,7 +85,7 @@ func TestAHangMustBeOneOfTheModels(t *testing.T) {
 }
 
 func TestWhatAPassLeavesUnsaid(t *testing.T) {
-	s := parse(t, "fault create t; fault spurious a; thread t { }\nactor a { r = t.start() }\nalways r == ok\nnever r == none\ninvariant t.eetop")
+	s := testkit.Scenario("fault create t; fault spurious a; thread t { }\nactor a { r = t.start() }\nalways r == ok\nnever r == none\ninvariant t.eetop")
 	failed := trial.Header(s, spec.HotSpot8)
 	failed.Records = []spec.Record{{Actor: "a", Op: spec.OpStart, Thread: "t", Call: 1, Return: 2, Result: spec.OutOfMemory}}
 	for _, c := range []struct {
@@ -120,7 +111,7 @@ func TestWhatAPassLeavesUnsaid(t *testing.T) {
 }
 
 func TestAnOutcomeBeyondACutPathIsUndecided(t *testing.T) {
-	s, odd := parse(t, "attached t via jvmti { }; actor a { r = t.start() }"), spec.Outcome{spec.OK}
+	s, odd := testkit.Scenario("attached t via jvmti { }; actor a { r = t.start() }"), spec.Outcome{spec.OK}
 	table, err := trial.Judge(t.Context(), s, spec.JamVMOpenJDK, always(trial.Trial{Outcome: odd}, nil), trial.Options{Trials: 1})
 	if err != nil || table.Verdict != spec.Incomplete {
 		t.Errorf("%+v, %v", table, err)

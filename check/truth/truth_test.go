@@ -129,7 +129,7 @@ func implementation(t *testing.T, s *spec.Scenario, vm spec.VM) (outcomes []spec
 	if err != nil {
 		t.Fatal(err)
 	}
-	wanted := map[bool]int{false: 1, true: 20}[testkit.Full()]
+	wanted := testkit.Size(1, 20)
 	for trial, err := range run.Trials(t.Context(), s, vm, factory) {
 		if err != nil || trial.Hang != "" {
 			t.Fatalf("%s: %v %s", s.Name, err, trial.Hang)

@@ -17,14 +17,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func parse(text string) *spec.Scenario {
-	s, err := spec.ParseScenario("test.threads", strings.NewReader(text))
-	if err != nil {
-		panic(err)
-	}
-	return s
-}
-
 func explore(t *testing.T, s *spec.Scenario, options search.Options, on ...spec.VM) (results []*search.Result) {
 	t.Helper()
 	for _, vm := range on {
@@ -133,7 +125,7 @@ func TestEachKind(t *testing.T) {
 				want = append(want, fmt.Sprint(i+1, " ", kind))
 			}
 		}
-		s := parse(strings.Join(lines, "\n"))
+		s := testkit.Scenario(strings.Join(lines, "\n"))
 		all := warnings(explore(t, s, search.Options{}, s.VMs...))
 		for _, w := range all {
 			got = append(got, fmt.Sprint(w.Line, " ", w.Kind))
@@ -145,14 +137,14 @@ func TestEachKind(t *testing.T) {
 }
 
 func TestWhatASearchCutShortHasNotReachedIsNoWarning(t *testing.T) {
-	s := parse("thread t { Thread.yield() }; actor a { t.start(); t.join() }\nthread u { Thread.yield() }")
+	s := testkit.Scenario("thread t { Thread.yield() }; actor a { t.start(); t.join() }\nthread u { Thread.yield() }")
 	if got := warnings(explore(t, s, search.Options{MaxStates: 2}, spec.HotSpot8)); len(got) != 1 || got[0].Line != 2 {
 		t.Errorf("want only u, which no statement starts: %v", got)
 	}
 }
 
 func TestAClaimThatTheChosenVMLeavesOut(t *testing.T) {
-	s := parse("var x = 0; actor a { x = 1 }\nnever x == 1 on hotspot8")
+	s := testkit.Scenario("var x = 0; actor a { x = 1 }\nnever x == 1 on hotspot8")
 	if got := warnings(explore(t, s, search.Options{}, spec.HotSpot17)); len(got) != 1 || got[0].Kind != "unjudged-claim" {
 		t.Errorf("got %v", got)
 	}
@@ -176,7 +168,7 @@ func TestTheBuiltInScenariosHaveNone(t *testing.T) {
 
 func TestReductionsChangeNoWarning(t *testing.T) {
 	random, compared, warned := rand.New(rand.NewPCG(1, 0)), 0, 0
-	draws := map[bool]int{false: 200, true: 5000}[testkit.Full()]
+	draws := testkit.Size(200, 5000)
 	for range draws {
 		vm := spec.VMs()[random.IntN(len(spec.VMs()))]
 		s := draw.Scenario(random.IntN, vm, draw.Options{})
@@ -213,7 +205,7 @@ func TestAClaimWithAWitnessIsNeverCalledVacuous(t *testing.T) {
 			}
 		}
 		for claim := range claims {
-			for _, w := range warn.Scenario(parse(s.Source + claim)) {
+			for _, w := range warn.Scenario(testkit.Scenario(s.Source + claim)) {
 				if strings.Contains(w.Text, "is never true") {
 					t.Fatalf("%s%s\n%v", s.Source, claim, w)
 				}
@@ -223,7 +215,7 @@ func TestAClaimWithAWitnessIsNeverCalledVacuous(t *testing.T) {
 }
 
 func ExampleScenario() {
-	for _, w := range warn.Scenario(parse("thread t { }\nactor a { alive = t.isAlive() }\nnever alive == 1")) {
+	for _, w := range warn.Scenario(testkit.Scenario("thread t { }\nactor a { alive = t.isAlive() }\nnever alive == 1")) {
 		fmt.Println(w.Line, w.Kind)
 	}
 	// Output: 3 vacuous-claim

@@ -20,13 +20,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func ExampleExplain() {
 	p, _ := vms.Protocol(spec.HotSpot8)
 	r, _ := why.Explain(context.Background(), p, why.Options{
@@ -44,7 +37,7 @@ func ExampleExplain() {
 
 // once is no JVM: start() claims a flag under a lock, and counts the winners.
 func once(more ...sm.Edit) *sm.Protocol {
-	return must(sm.New("once", append([]sm.Edit{
+	return testkit.Must(sm.New("once", append([]sm.Edit{
 		sm.Field("t.claimed", "false"), sm.Field("t.note", "false"), sm.Counter("t.winners", "0", "0", "2"),
 		sm.Operation("child"),
 		sm.Operation("start",
@@ -66,7 +59,7 @@ actor c { t.start() }
 possible ra == true`, spec.Vocabulary{})
 
 func TestOwnProtocol(t *testing.T) {
-	r := must(why.Explain(t.Context(), once(), why.Options{Scenarios: []*spec.Scenario{race}}))
+	r := testkit.Must(why.Explain(t.Context(), once(), why.Options{Scenarios: []*spec.Scenario{race}}))
 	var text, lines strings.Builder
 	r.Write(&text)
 	testkit.Golden(t, "once.txt", text.String())
@@ -80,7 +73,7 @@ func TestMalformedMutant(t *testing.T) {
 	p := once(sm.Operation("child",
 		sm.Step("child.rest", "", "").Idle().Await("t.claimed"),
 		sm.Jump("true", "goto child.rest")))
-	r := must(why.Explain(t.Context(), p, why.Options{Only: "child", Scenarios: []*spec.Scenario{race}}))
+	r := testkit.Must(why.Explain(t.Context(), p, why.Options{Only: "child", Scenarios: []*spec.Scenario{race}}))
 	if m := r.Mutants[0]; m.Effect != why.Malformed || !strings.Contains(m.Difference, "loops without taking a step") {
 		t.Errorf("got %+v", m)
 	}
@@ -88,14 +81,14 @@ func TestMalformedMutant(t *testing.T) {
 
 func TestCutShortIsNoSurvivor(t *testing.T) {
 	options := why.Options{Only: "start.note", Scenarios: []*spec.Scenario{race}, MaxStates: 2}
-	r := must(why.Explain(t.Context(), once(), options))
+	r := testkit.Must(why.Explain(t.Context(), once(), options))
 	if r.Verdict != spec.Incomplete || slices.ContainsFunc(r.Mutants, func(m why.Mutant) bool { return m.Effect != why.Undecided }) {
 		t.Errorf("out of states: got %+v", r)
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
 	options.MaxStates = 0
-	if r := must(why.Explain(ctx, once(), options)); r.Verdict != spec.Incomplete || len(r.Mutants) > 0 {
+	if r := testkit.Must(why.Explain(ctx, once(), options)); r.Verdict != spec.Incomplete || len(r.Mutants) > 0 {
 		t.Errorf("interrupted: got %+v", r)
 	}
 }
@@ -115,14 +108,14 @@ func TestRefusals(t *testing.T) {
 
 // Each scenario that a report prints must break the invariant with the mutant, and only with it.
 func TestScenariosShowWhatIsSaid(t *testing.T) {
-	p := must(vms.Protocol(spec.HotSpot8))
+	p := testkit.Must(vms.Protocol(spec.HotSpot8))
 	breaks := func(p *sm.Protocol, m why.Mutant) bool {
-		return search.Explore(t.Context(), must(sm.Compile(p, m.Scenario)), search.Options{NoReduce: true}).Violation(m.Invariant) != nil
+		return search.Explore(t.Context(), testkit.Must(sm.Compile(p, m.Scenario)), search.Options{NoReduce: true}).Violation(m.Invariant) != nil
 	}
 	broken := 0
-	for _, m := range must(why.Explain(t.Context(), p, why.Options{Only: "interrupt"})).Mutants {
+	for _, m := range testkit.Must(why.Explain(t.Context(), p, why.Options{Only: "interrupt"})).Mutants {
 		if m.Effect == why.Breaks {
-			if broken++; breaks(p, m) || !breaks(must(p.Mutate(m.Mutation)), m) {
+			if broken++; breaks(p, m) || !breaks(testkit.Must(p.Mutate(m.Mutation)), m) {
 				t.Errorf("%s is not what breaks %s in\n%s", m.Mutation, m.Invariant, m.Scenario.Source)
 			}
 		}
@@ -133,7 +126,7 @@ func TestScenariosShowWhatIsSaid(t *testing.T) {
 }
 
 func TestEverySurvivorIsExplained(t *testing.T) {
-	page := string(must(os.ReadFile("../../docs/tables/survivors.md")))
+	page := string(testkit.Must(os.ReadFile("../../docs/tables/survivors.md")))
 	explained := map[spec.Mutation]bool{}
 	for _, m := range regexp.MustCompile("`((?:drop|swap|unlock):[^`]+)`").FindAllStringSubmatch(page, -1) {
 		explained[spec.Mutation(m[1])] = false
@@ -144,7 +137,7 @@ func TestEverySurvivorIsExplained(t *testing.T) {
 	}
 	for _, vm := range all {
 		for _, part := range parts {
-			for _, m := range must(why.Explain(t.Context(), must(vms.Protocol(vm)), why.Options{Only: part})).Mutants {
+			for _, m := range testkit.Must(why.Explain(t.Context(), testkit.Must(vms.Protocol(vm)), why.Options{Only: part})).Mutants {
 				if _, listed := explained[m.Mutation]; m.Effect == why.Survives && listed {
 					explained[m.Mutation] = true
 				} else if m.Effect == why.Survives || m.Effect == why.Undecided {

@@ -19,13 +19,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func ExampleFind() {
 	p, _ := vms.Protocol(spec.HotSpot8)
 	r, _ := windows.Find(context.Background(), p, windows.Options{Scenario: scenarios.Must("double-start")})
@@ -35,7 +28,7 @@ func ExampleFind() {
 }
 
 var hotspot8 = sync.OnceValue(func() *windows.Report {
-	return must(windows.Find(context.Background(), must(vms.Protocol(spec.HotSpot8)), windows.Options{}))
+	return testkit.Must(windows.Find(context.Background(), testkit.Must(vms.Protocol(spec.HotSpot8)), windows.Options{}))
 })
 
 // surveyed lists reports with no scenario: on HotSpot 8, or on every VM in the long version.
@@ -47,7 +40,7 @@ func surveyed(t *testing.T) []*windows.Report {
 	all := []*windows.Report{hotspot8()}
 	for _, vm := range spec.VMs()[1:] {
 		if testkit.Full() {
-			all = append(all, must(windows.Find(t.Context(), must(vms.Protocol(vm)), windows.Options{})))
+			all = append(all, testkit.Must(windows.Find(t.Context(), testkit.Must(vms.Protocol(vm)), windows.Options{})))
 		}
 	}
 	return all
@@ -90,8 +83,8 @@ func TestSecondStartEntersOnlyTheAttachWindow(t *testing.T) {
 }
 
 func TestWithoutItsLockStartEntersTheOthers(t *testing.T) {
-	p := must(vms.Protocol(spec.HotSpot8, "unlock:t.monitor@start"))
-	can, _ := entered(must(windows.Find(t.Context(), p, windows.Options{Scenario: scenarios.Must("double-start")})))
+	p := testkit.Must(vms.Protocol(spec.HotSpot8, "unlock:t.monitor@start"))
+	can, _ := entered(testkit.Must(windows.Find(t.Context(), p, windows.Options{Scenario: scenarios.Must("double-start")})))
 	if !slices.Contains(can, "start") || !slices.Contains(can, "exit") {
 		t.Errorf("it enters %q", can)
 	}
@@ -104,7 +97,7 @@ func follow(t *testing.T, w *windows.Window, witness windows.Witness) (*sm.Machi
 	if err := witness.Schedule.Write(&file); err != nil {
 		t.Fatal(err)
 	}
-	m, moves, err := must(schedule.Read(witness.Name, &file)).Follow()
+	m, moves, err := testkit.Must(schedule.Read(witness.Name, &file)).Follow()
 	if err != nil {
 		t.Fatalf("%s: %v", witness.Name, err)
 	}
@@ -149,7 +142,7 @@ func TestWitnessesShowWhatIsSaid(t *testing.T) {
 }
 
 func TestOwnProtocol(t *testing.T) {
-	p := must(sm.New("toy",
+	p := testkit.Must(sm.New("toy",
 		sm.Field("t.claimed", "false"), sm.Field("t.ready", "false"), sm.Counter("t.starts", "0", "0", "2"),
 		sm.Operation("child"),
 		sm.Operation("start",
@@ -159,18 +152,18 @@ func TestOwnProtocol(t *testing.T) {
 		sm.Require(spec.Invariant{Name: "starts-once", Holds: "t.starts <= 1"}),
 		sm.Watch("claimed and ready", "t.claimed != t.ready")))
 	var text strings.Builder
-	must(windows.Find(t.Context(), p, windows.Options{})).Write(&text)
+	testkit.Must(windows.Find(t.Context(), p, windows.Options{})).Write(&text)
 	testkit.Golden(t, "toy.txt", text.String())
 }
 
 func TestCutShortIsIncomplete(t *testing.T) {
-	p, options := must(vms.Protocol(spec.HotSpot8)), windows.Options{Scenario: scenarios.Must("attach-restart"), MaxStates: 60}
-	if r := must(windows.Find(t.Context(), p, options)); r.Verdict != spec.Incomplete || len(r.Windows) == 0 {
+	p, options := testkit.Must(vms.Protocol(spec.HotSpot8)), windows.Options{Scenario: scenarios.Must("attach-restart"), MaxStates: 60}
+	if r := testkit.Must(windows.Find(t.Context(), p, options)); r.Verdict != spec.Incomplete || len(r.Windows) == 0 {
 		t.Errorf("out of states: %+v", r)
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
-	if r := must(windows.Find(ctx, p, windows.Options{})); r.Verdict != spec.Incomplete {
+	if r := testkit.Must(windows.Find(ctx, p, windows.Options{})); r.Verdict != spec.Incomplete {
 		t.Errorf("interrupted: %+v", r)
 	}
 }

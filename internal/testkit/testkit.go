@@ -13,6 +13,14 @@ import (
 // Full reports whether THREADLIFE_FULL asks for the long version of each test.
 func Full() bool { return os.Getenv("THREADLIFE_FULL") != "" }
 
+// Size chooses between the quick and the long version of a number, such as that of the programs to draw.
+func Size(quick, full int) int {
+	if Full() {
+		return full
+	}
+	return quick
+}
+
 // Updating reports whether THREADLIFE_UPDATE asks for generated files to be rewritten.
 func Updating() bool { return os.Getenv("THREADLIFE_UPDATE") != "" }
 
