@@ -19,25 +19,29 @@ func (s *Schedule) Judge(r *Replay) (verdict spec.Verdict, finding string) {
 	if err != nil {
 		return spec.Incomplete, "the model parts from the schedule: " + err.Error() + s.ruledOut()
 	}
-	run := newRun(m, moves)
+	run, runtime, reproduced := newRun(m, moves), "the runtime", "reproduced: "
+	if s.Protocol != nil { // no runtime exists for it, so the replay was a walk
+		runtime, reproduced = "the model", "reproduced in the model: "
+	}
+	parts := runtime + " parts from the schedule: "
 	switch {
 	case s.Breaks != "" && !s.isShownBy(run, len(s.Steps)):
 		return spec.Incomplete, fmt.Sprintf("the run does not break %s in the model", s.Breaks) + s.ruledOut()
 	case slices.Contains(r.Broken, s.Breaks):
-		return spec.Fail, fmt.Sprintf("reproduced: %s is broken", s.Breaks)
+		return spec.Fail, reproduced + fmt.Sprintf("%s is broken", s.Breaks)
 	case r.Parted != "":
-		return spec.Incomplete, "the runtime parts from the schedule: " + r.Parted
+		return spec.Incomplete, parts + r.Parted
 	case s.Breaks != "":
-		return spec.Incomplete, fmt.Sprintf("the runtime was not seen to break %s", s.Breaks)
+		return spec.Incomplete, fmt.Sprintf("%s was not seen to break %s", runtime, s.Breaks)
 	case r.Broken != nil && r.Followed < len(moves) || run.ends() && r.Outcome == nil:
-		return spec.Incomplete, "the runtime parts from the schedule: it does not come to the same end"
+		return spec.Incomplete, parts + "it does not come to the same end"
 	case run.ends() && !slices.Equal(r.Outcome, m.Outcome(run.end())):
-		return spec.Incomplete, fmt.Sprintf("the runtime parts from the schedule: it ends with %s, and the model with %s",
+		return spec.Incomplete, parts + fmt.Sprintf("it ends with %s, and the model with %s",
 			s.Scenario.Describe(r.Outcome), s.Scenario.Describe(m.Outcome(run.end())))
 	case s.Refutes != "" && !run.decides(s.Refutes, spec.Never, spec.Always, spec.Invariably):
 		return spec.Incomplete, fmt.Sprintf("the schedule stops before it refutes the claim %q", s.Refutes) + s.ruledOut()
 	case s.Refutes != "":
-		return spec.Fail, fmt.Sprintf("reproduced: the claim %q fails", s.Refutes)
+		return spec.Fail, reproduced + fmt.Sprintf("the claim %q fails", s.Refutes)
 	}
 	switch shown, understood := run.shows(s.Witness); {
 	case !understood:
@@ -45,7 +49,7 @@ func (s *Schedule) Judge(r *Replay) (verdict spec.Verdict, finding string) {
 	case !shown:
 		return spec.Incomplete, fmt.Sprintf("the run does not show its witness %q; save the schedule again", s.Witness) + s.ruledOut()
 	}
-	return spec.Pass, "reproduced: " + s.Witness
+	return spec.Pass, reproduced + s.Witness
 }
 
 // ruledOut ends a finding about a run that the model does not have.

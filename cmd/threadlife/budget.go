@@ -34,14 +34,19 @@ func (b *budgets) startClock(ctx context.Context) (_ context.Context, _ context.
 			return nil, nil, fmt.Errorf("--max-memory takes a size such as 512MiB or 4GiB, not %q", b.memoryFlag)
 		}
 	}
-	switch {
-	case b.timeout < 0:
+	if b.timeout < 0 {
 		return nil, nil, errors.New("--timeout may not be negative")
-	case b.timeout == 0:
-		return ctx, func() {}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, b.timeout)
+	ctx, cancel := withTimeout(ctx, b.timeout)
 	return ctx, cancel, nil
+}
+
+// withTimeout takes the value of --timeout, where 0 is no limit.
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, timeout)
 }
 
 // thriftily does work that must not be cut short, but whose garbage counts too.

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -72,12 +70,8 @@ func (f *conformer) run(c *cobra.Command, names []string) (err error) {
 	if err != nil {
 		return err
 	}
-	ctx := c.Context()
-	if f.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, f.timeout)
-		defer cancel()
-	}
+	ctx, cancel := withTimeout(c.Context(), f.timeout)
+	defer cancel()
 	f.options.Progress = func(done, total, disagreements int) {
 		f.longProgress(fmt.Sprintf("%d of %d programs, disagreements: %d", done, total, disagreements))
 	}
@@ -96,7 +90,7 @@ func (f *conformer) saveAll(disagreements []*conform.Disagreement) (err error) {
 	}
 	for _, d := range disagreements {
 		name := d.Name + ".threads"
-		f.saveIn(f.save, name, aScenario, func(w io.Writer) error { _, err := io.WriteString(w, d.Source); return err })
+		f.saveIn(f.save, name, aScenario, contentOf(d.Source))
 		d.File = filepath.Join(f.save, name)
 	}
 	return nil

@@ -44,7 +44,7 @@ func (a *app) saveTLA(m *sm.Machine, folder string) error {
 		return err
 	}
 	for i, text := range []string{module, config} {
-		if err := a.write(files[i], func(w io.Writer) error { _, err := io.WriteString(w, text); return err }); err != nil {
+		if err := a.write(files[i], contentOf(text)); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -69,11 +68,8 @@ func (h *hunter) run(ctx context.Context) error {
 	if err := h.readFlags(); err != nil {
 		return err
 	}
-	if h.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, h.timeout)
-		defer cancel()
-	}
+	ctx, cancel := withTimeout(ctx, h.timeout)
+	defer cancel()
 	h.options.Progress = func(done, total, findings int) {
 		h.progress(func() string {
 			of := ""
@@ -138,7 +134,7 @@ func (h *hunter) saved(r *hunt.Report, err error) (printer, spec.Verdict, error)
 	}
 	for _, f := range r.Findings {
 		name := set.Join(r.VMs, "-") + "-" + f.Scenario.Name + ".threads"
-		h.saveIn(h.save, name, aScenario, func(w io.Writer) error { _, err := io.WriteString(w, f.Scenario.Source); return err })
+		h.saveIn(h.save, name, aScenario, contentOf(f.Scenario.Source))
 	}
 	return r, r.Verdict, nil
 }

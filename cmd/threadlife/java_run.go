@@ -109,10 +109,7 @@ func (r *runner) judgeJava(ctx context.Context, p *java.Program) error {
 		}
 		return printJSON(r.app, j)
 	}
-	if r.printed {
-		fmt.Fprintln(r.out)
-	}
-	r.printed = true
+	r.beginReport()
 	if show.Trials(r.out, build.Build, model, table); j.Stopped != "" {
 		fmt.Fprintf(r.out, "The run ran out of %s.\n", j.Stopped)
 	}

@@ -129,6 +129,11 @@ func (a *app) write(o output, fill func(io.Writer) error) error {
 	return wholefile.Write(o.path, fill)
 }
 
+// contentOf fills an output with a text.
+func contentOf(text string) func(io.Writer) error {
+	return func(w io.Writer) error { _, err := io.WriteString(w, text); return err }
+}
+
 // makeFolder makes the folder of --save, if there is one, before the work that fills it.
 func makeFolder(folder string) error {
 	if folder == "" {

@@ -15,6 +15,7 @@ import (
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/envelope"
 	"example.com/threadlife/internal/java"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
@@ -101,10 +102,9 @@ func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
 	}
 	verdict, finding := s.Judge(seen)
 	r.judge(verdict)
-	runtime := r.runtime()
+	runtime, where := r.runtime(), r.runtime()
 	if s.Protocol != nil {
-		runtime = "model"
-		finding = strings.NewReplacer("reproduced:", "reproduced in the model:", "the runtime", "the model").Replace(finding)
+		runtime, where = "model", "the model of "+string(s.VM)
 		seen.Notes = []string{"Only the model was walked: " + noRuntime(s.VM) + "."}
 	}
 	if s.Migrated {
@@ -117,10 +117,7 @@ func (r *replayer) run(ctx context.Context, s *schedule.Schedule) error {
 	}
 	report.Trace(r.out, m, search.Trace{Steps: s.Steps, Cycle: s.Cycle})
 	fmt.Fprintln(r.out)
-	if s.Protocol != nil {
-		runtime = "the model of " + string(s.VM)
-	}
-	report.Paragraph(r.out, "", fmt.Sprintf("%s on %s, %d of %d steps followed", s.Scenario.Name, runtime, seen.Followed, steps))
+	report.Paragraph(r.out, "", fmt.Sprintf("%s on %s, %d of %d steps followed", s.Scenario.Name, where, seen.Followed, steps))
 	report.Paragraph(r.out, "", finding)
 	if seen.Outcome != nil {
 		report.Paragraph(r.out, "  ", "Outcome: "+s.Scenario.Describe(seen.Outcome))
@@ -154,8 +151,8 @@ func (r *replayer) printUncontrolled(s *schedule.Schedule, seen *schedule.Replay
 	for _, t := range s.Scenario.Threads {
 		var steps []string
 		for _, turn := range seen.Uncontrolled {
-			if turn.Actor == t.Name && !slices.Contains(steps, string(turn.Step)) {
-				steps = append(steps, string(turn.Step))
+			if turn.Actor == t.Name {
+				steps = set.Add(steps, string(turn.Step))
 			}
 		}
 		if steps != nil {

@@ -175,10 +175,7 @@ func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) err
 			table.Excused(), table.Illegal, table.Finding, evidence, warnings,
 		}, rowsOf(table))
 	}
-	if r.printed {
-		fmt.Fprintln(r.out)
-	}
-	r.printed = true
+	r.beginReport()
 	if report.Trials(r.out, r.runtime(), table); spent != "" {
 		fmt.Fprintf(r.out, "The run ran out of %s.\n", spent)
 	}
@@ -186,6 +183,14 @@ func (r *runner) judgeOne(ctx context.Context, s *spec.Scenario, vm spec.VM) err
 		fmt.Fprintln(r.out, "The history of the first trial that failed is saved in", evidence)
 	}
 	return nil
+}
+
+// beginReport puts a blank line between two reports.
+func (r *runner) beginReport() {
+	if r.printed {
+		fmt.Fprintln(r.out)
+	}
+	r.printed = true
 }
 
 // saveEvidence writes a history to a new temporary file, so that it replaces nothing of the user's.

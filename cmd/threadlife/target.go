@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,9 +24,7 @@ func (l *vmList) Set(text string) error {
 		if _, err := spec.ParseVM(string(vm)); err != nil && !isProtocolFile(vm) {
 			return err
 		}
-		if !slices.Contains(*l, vm) {
-			*l = append(*l, vm)
-		}
+		*l = set.Add(*l, vm)
 	}
 	return nil
 }
