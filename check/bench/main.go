@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench measures threadlife beside SPIN and the JDK, and prints the tables of docs/search.md.
+// Bench measures threadlife beside SPIN and the JDK, and prints docs/tables/performance.md.
 // Run it from the checkout, on a quiet machine that has spin, gcc and java:
 //
 //	go run ./check/bench

@@ -51,6 +51,7 @@ func cause(s *spec.Scenario, stoppedAttach bool) (parts []string, shownBy string
 	}
 }
 
+// sortedOnce sorts some words, and drops those that repeat.
 func sortedOnce(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
 func callsOf(s *spec.Scenario) (calls []string) {

@@ -17,7 +17,8 @@ const (
 	lateAttachGate = "attached"
 )
 
-// stepGate says where a step can be held: on any JDK, only where groups keep books, or only where they do not.
+// stepGate says where a step can be held. any serves every JDK, books those in which a ThreadGroup
+// lists its own members, and noBooks the later ones.
 type stepGate struct{ any, books, noBooks string }
 
 var stepGates = map[spec.StepName]stepGate{

@@ -19,7 +19,7 @@ var raceTime = 10 * time.Second
 
 const (
 	minAttempts = 3
-	// How many milliseconds an attempt waits for one step: long, unless to lose a race is likely.
+	// How many milliseconds an attempt waits for one step. One that is likely to lose a race gives up soon, to try again.
 	heldPatience = 2000
 	racePatience = 200
 	// laps is how often the cycle of a livelock is forced before the threads run free.

@@ -47,8 +47,8 @@ func trials(ctx context.Context, prepare func() (*launch, error)) iter.Seq2[tria
 	}
 }
 
-// How long every thread must be blocked to count as a hang, in milliseconds. For a hang that the model
-// has too, to be wrong costs less than to wait.
+// How many milliseconds every thread must be blocked for a hang. A hang that the model has too is
+// believed much sooner, since to be wrong about it fails no run, and to wait would slow many trials.
 const (
 	patience      = 2000
 	shortPatience = 30

@@ -16,7 +16,7 @@ import (
 	sm "example.com/threadlife/statemachine"
 )
 
-// mayFold reports whether a machine's steps are those of a real VM. Whoever has changed them wants to see them.
+// mayFold reports whether a machine's steps are those of a real VM. A user who has changed them wants to see every one.
 func mayFold(m *sm.Machine) bool { return ir.FormOf(m.Protocol()).IsRealVM() }
 
 // named lists the registers and variables of a claim, or nil if it also asks the VM.

@@ -27,7 +27,7 @@ type Schedule struct {
 	Cycle []sm.Turn
 	// Migrated says that [Read] has filled in or left out steps, since the model has changed.
 	Migrated bool
-	// tooHard says that Read gave that up.
+	// tooHard says that Read gave up fitting the steps, since there were too many ways to try.
 	tooHard bool
 }
 

@@ -59,6 +59,7 @@ type note struct {
 	invariant, claim int
 }
 
+// nothing stands for an index that is absent.
 const nothing = -1
 
 func explore[S sm.Words](ctx context.Context, m *sm.Machine, options Options) *Result {

@@ -30,7 +30,7 @@ const (
 	grace      = 300 * time.Millisecond
 )
 
-// willTrace sets time aside for the run to a finding, if it is a new one.
+// willTrace sets time aside for rebuilding the run to a finding, if the finding is new.
 func (s *searcher[S]) willTrace(news bool) {
 	if news {
 		s.traceTime = time.Since(s.began) / traceShare

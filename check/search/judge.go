@@ -41,8 +41,9 @@ type findings struct {
 	// broken has the ways of breaking an invariant that no claim excuses.
 	broken  map[spec.InvariantName]*target
 	decided []*target
-	// As bits of [sm.Mark]: the invariants that a move has broken, those of which no more breaks need
-	// be noted, and those that a claim says where to break.
+	// These are sets of invariants, with a bit for each as in [sm.Mark]. A move has broken those in
+	// brokenByMove. No further break of those in settledByMove could change the result. For those in
+	// placed, a violates claim says where they break.
 	brokenByMove, settledByMove, placed uint64
 	endings                             map[string]ending
 	// outcomes has the keys of endings, in the order found.

@@ -25,7 +25,7 @@ type Result struct {
 // Reduction says how SPIN may shrink its search.
 type Reduction string
 
-// AllReductions also drops every variable that is only written, and so the results of calls.
+// The reductions. AllReductions also drops every variable that is only written, and so the results of calls.
 const (
 	NoReduction   Reduction = "no reduction"
 	PartialOrder  Reduction = "partial order"

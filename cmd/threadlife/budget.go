@@ -49,7 +49,8 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 	return context.WithTimeout(ctx, timeout)
 }
 
-// thriftily does work that must not be cut short, but whose garbage counts too.
+// thriftily does work that must not be cut short, such as printing a result. The memory budget still
+// makes the garbage collector keep up with it.
 func (b *budgets) thriftily(ctx context.Context, work func() error) error {
 	_, stop := budget.Memory(context.WithoutCancel(ctx), b.memory)
 	defer stop()

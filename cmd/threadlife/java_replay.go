@@ -22,6 +22,7 @@ func isForcible(s *java.Schedule) bool { return hasRealVM(s) && s.Invariant != m
 
 // replayJava forces the schedule of a Java program on a JDK, or else walks it in the model.
 func (r *replayer) replayJava(c *cobra.Command, s *java.Schedule) error {
+	// This walk comes first, so that a schedule which the model rules out costs no compilation.
 	story, err := s.Story(false)
 	seen := &harness.Replay{
 		Verdict: spec.Fail, Finding: "Reproduced in the model. Add --java to force it on a JVM.", Followed: len(s.Steps) + len(s.Cycle), Gates: len(s.Steps) + len(s.Cycle),

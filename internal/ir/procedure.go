@@ -93,7 +93,7 @@ type Line struct {
 	Source *spec.Statement
 	// Makes is the call as the program spells it. An exception that it throws becomes its result.
 	Makes spec.Call
-	// Main marks the one line at which a thread counts as having reached its statement.
+	// Main marks the one line of a statement at which a thread counts as having reached that statement.
 	Main bool
 	// InRange must hold for the statement's arithmetic to stay in range.
 	InRange *Formula

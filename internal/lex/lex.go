@@ -13,15 +13,15 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// AsText decodes a file as editors save it: UTF-8, or whatever a byte order mark says.
-func AsText(r io.Reader) io.Reader {
+// asText decodes a file as editors save it: UTF-8, or whatever a byte order mark says.
+func asText(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
 // Read reads a source file of at most so many KiB, with its lines ended by newlines.
 // The noun names the kind of file in the error for a larger one.
 func Read(file string, r io.Reader, noun string, maxKiB int) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(AsText(r), int64(maxKiB)<<10+1))
+	data, err := io.ReadAll(io.LimitReader(asText(r), int64(maxKiB)<<10+1))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}

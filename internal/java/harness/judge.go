@@ -30,8 +30,9 @@ type Table struct {
 // maxHangs ends the trials early, since each hang takes a second or more.
 const maxHangs = 2
 
-// Judge makes so many trials, or fewer once patience, if it is not 0, has run out. The model is a search that has
-// gone on past failures. Without its outputs, only the failures are held to it.
+// Judge makes a number of trials and holds them to the model, which is a search that has gone on
+// past failures. If that search kept no outputs, only the failures are compared. A patience other
+// than 0 ends the trials once that time has passed.
 func (r *Runner) Judge(ctx context.Context, model *java.Result, trials int, patience time.Duration) (*Table, error) {
 	table, hangs, began := &Table{Verdict: spec.Pass}, 0, time.Now()
 	for t, err := range r.Trials(ctx, model.Program) {

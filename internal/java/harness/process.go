@@ -85,7 +85,8 @@ func needsOwnJVM(p *java.Program) bool {
 // maxOutput bounds what is kept of a program that prints for ever.
 const maxOutput = 1 << 20
 
-// run makes one trial. It ends early, and the JVM with it, once enough says so.
+// run makes one trial. alone says that the JVM runs no other, and so may exit. The trial ends
+// early once enough returns true, and the caller must then close the JVM.
 func (p *process) run(program *java.Program, alone bool, enough func(*Trial) bool) (t Trial, _ error) {
 	main := program.Code.Main
 	fmt.Fprintln(p.commands, "classes", main.Class.BinaryName(), len(main.Params), alone)

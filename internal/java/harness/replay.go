@@ -20,7 +20,7 @@ type Replay struct {
 	// Verdict is Fail if the JVM has failed as the schedule does, and else Incomplete.
 	Verdict spec.Verdict
 	Finding string
-	// Followed counts the gates that were passed in their turn, of so many.
+	// Gates counts the gates of the plan, and Followed those that were passed in their turn.
 	Followed, Gates int
 	Notes           []string
 }

@@ -14,6 +14,7 @@ import (
 // adjacency is the edges, sorted by the node that they leave.
 type adjacency struct {
 	*searcher
+	// The edges of node n are out[first[n]:first[n+1]].
 	first []int32
 	out   []edge
 	// part says which set of nodes each is in now. Only edges within a set count.
@@ -23,12 +24,8 @@ type adjacency struct {
 	place []int32
 }
 
-// findLivelock looks for a cycle in which every thread that is ever enabled also moves. That asks
-// more of a fair run than the search of scenarios does, where only a lock is sure to come round.
-func (s *searcher) findLivelock() {
-	if s.hasFailed(spec.Progress) {
-		return
-	}
+// newAdjacency sorts the edges by counting them.
+func newAdjacency(s *searcher) *adjacency {
 	n := len(s.nodes)
 	g := &adjacency{searcher: s, first: make([]int32, n+2), out: make([]edge, len(s.edges)), part: make([]int32, n), place: make([]int32, n)}
 	for _, e := range s.edges {
@@ -41,7 +38,17 @@ func (s *searcher) findLivelock() {
 		g.out[g.first[e.from+1]] = e
 		g.first[e.from+1]++
 	}
-	all := make([]int32, n)
+	return g
+}
+
+// findLivelock looks for a cycle in which every thread that is ever enabled also moves. That asks
+// more of a fair run than the search of scenarios does, where only a lock is sure to come round.
+func (s *searcher) findLivelock() {
+	if s.hasFailed(spec.Progress) {
+		return
+	}
+	g := newAdjacency(s)
+	all := make([]int32, len(s.nodes))
 	for i := range all {
 		all[i] = int32(i)
 	}
@@ -67,6 +74,7 @@ func (s *searcher) findLivelock() {
 
 func (g *adjacency) edgesOf(n int32) []edge { return g.out[g.first[n]:g.first[n+1]] }
 
+// isolate puts some nodes in a set of their own.
 func (g *adjacency) isolate(nodes []int32) {
 	g.parts++
 	for i, n := range nodes {
@@ -74,6 +82,7 @@ func (g *adjacency) isolate(nodes []int32) {
 	}
 }
 
+// threads says which threads move within a set, and which are enabled somewhere in it.
 func (g *adjacency) threads(nodes []int32) (moving, enabled machine.Threads) {
 	for _, n := range nodes {
 		enabled |= g.nodes[n].enabled

@@ -8,7 +8,8 @@ import (
 	"example.com/threadlife/spec"
 )
 
-// Until [searcher.fail] has numbered them, the turns here name their threads by their bits.
+// In the search, a turn names its thread by that thread's bit in [machine.Threads]. [searcher.fail]
+// replaces that with the thread's number, which is what a schedule has.
 
 func (s *searcher) hasFailed(invariant spec.InvariantName) bool {
 	return slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Invariant == invariant })

@@ -69,7 +69,7 @@ type searcher struct {
 	nodes   []node
 	numbers map[machine.State]int32
 	edges   []edge
-	// expanded counts the nodes that have been, and put has the moves that were put off, by their cause.
+	// expanded counts the nodes that have been expanded. put has the moves that were put off, by the excuse that they need.
 	expanded int32
 	put      [vm.Fault + 1][]putOff
 	scratch  []byte
@@ -88,6 +88,7 @@ type edge struct {
 	thread   uint8
 }
 
+// putOff is the moves of some threads from a node, which need more excuses than those already allowed.
 type putOff struct {
 	node    int32
 	threads machine.Threads
@@ -121,7 +122,7 @@ func (s *searcher) isOver() bool {
 	return s.Stopped != "" || s.Cut != nil || s.Race != "" || s.Failures != nil && !s.Exhaustive
 }
 
-// exhaust expands all that can be reached with excuses up to one.
+// exhaust expands every state that can be reached with no graver excuse than limit.
 func (s *searcher) exhaust(limit vm.Cause) {
 	for work := 0; !s.isOver(); work++ {
 		if s.ctx.Err() != nil {

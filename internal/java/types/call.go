@@ -50,7 +50,8 @@ func (c *checker) arguments(list []syntax.Expr) (args []argument) {
 	return args
 }
 
-// argument puts off a new Box<>(lambda) whose lambda makes no sense until the parameter has given the type arguments.
+// argument checks one that is no lambda. In new Box<>(lambda), the lambda may make no sense until the
+// parameter has given the type arguments, so such an argument is put off.
 func (c *checker) argument(x syntax.Expr) argument {
 	if c.targeted[x] == nil {
 		problems := len(c.problems)

@@ -7,7 +7,7 @@ import (
 	"example.com/threadlife/internal/set"
 )
 
-// Class is a class of any kind. A lambda has one of its own. Only that and an anonymous one have no name.
+// Class is a class of any kind. Each lambda has one of its own, which like an anonymous class has no name.
 type Class struct {
 	*syntax.Class
 	// Type is the class as its own code sees it.
@@ -125,8 +125,10 @@ var markers = []string{"Serializable", "java.io.Serializable", "Cloneable"}
 func (c *Class) extend(at syntax.Pos, super *Type, wantsInterface bool) {
 	switch {
 	case super.Kind == Bad:
-	case super.Kind != Object || wantsInterface != (super.Class.Kind == syntax.Interface):
-		super = faulty(at, map[bool]string{true: "interface expected here, not %s", false: "a class is expected here, not %s"}[wantsInterface], super)
+	case wantsInterface && (super.Kind != Object || super.Class.Kind != syntax.Interface):
+		super = faulty(at, "interface expected here, not %s", super)
+	case !wantsInterface && (super.Kind != Object || super.Class.Kind == syntax.Interface):
+		super = faulty(at, "a class is expected here, not %s", super)
 	case super.Class.inherits(c):
 		super = faulty(at, "cyclic inheritance involving %s", c.Name)
 	case super.Class.Has(syntax.Final) && super.Class.Library:

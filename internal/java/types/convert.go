@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"example.com/threadlife/internal/java/syntax"
+	"example.com/threadlife/internal/set"
 )
 
 // fits reports whether a type converts to another, by widening or else, if that is allowed, by boxing or unboxing.
@@ -83,9 +84,7 @@ func (c *checker) cast(at syntax.Pos, n *Node, to *Type) *Node {
 
 // meet is the type of a conditional or a switch that gives one of some values, and has no target.
 func (c *checker) meet(values []*Node) *Type {
-	all := func(holds func(*Node) bool) bool {
-		return !slices.ContainsFunc(values, func(n *Node) bool { return !holds(n) })
-	}
+	all := func(holds func(*Node) bool) bool { return set.All(values, holds) }
 	switch first := values[0].Type; {
 	case all(func(n *Node) bool { return n.Type == first || n.Type.Kind == Object && n.Type.Class == first.Class }):
 		return first

@@ -106,7 +106,7 @@ func isNull(a *Node) *Node { return compute(a.At, Equal, boolean, a, constant(nu
 
 func jump(target *Node) *Node { return &Node{Op: Jump, Type: void, Target: target} }
 
-// block begins one, so that jumps can aim at it. holding gives it its code.
+// block makes an empty Block, so that the jumps in its code can aim at it. [Node.holding] then gives it that code.
 func block() *Node { return &Node{Op: Block, Type: void} }
 
 func (n *Node) holding(nodes ...*Node) *Node {

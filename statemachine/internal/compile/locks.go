@@ -13,10 +13,11 @@ import (
 
 const maxLockDepth = 40
 
+// hold is a lock that a thread holds, and how often.
 type hold struct {
 	lock  *flat.Cell
 	depth int
-	// parted says that it has been released at any depth, which taking it again restores.
+	// parted says that "release all" has given the lock up. Taking it again restores the depth.
 	parted bool
 }
 

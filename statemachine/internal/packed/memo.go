@@ -34,6 +34,7 @@ type answer[S Words] struct {
 	options *reduce.Options
 }
 
+// masks turn a state into one successor. next has those for another, if the process has several strides.
 type masks[S Words] struct {
 	clear, set S
 	next       *masks[S]
@@ -56,8 +57,7 @@ func newMemo[S Words](pc flat.Place, reads []S, compute func(flat.State) answer[
 
 const hashFirst, hashRest = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93
 
-// lookUp stores the index of each state's answer, and adds its movers. This is the search's
-// hottest loop, so it repeats the first probe of slot, with the first and last words unrolled.
+// lookUp stores the index of each state's answer, and adds its movers.
 func (m *memo[S]) lookUp(states []S, answered *[batch]uint32, movers *[batch]uint64) {
 	if len(m.answers) > maxAnswerBytes/int(unsafe.Sizeof(m.answers[0])) {
 		m.answers = m.answers[:1]
@@ -70,6 +70,8 @@ func (m *memo[S]) lookUp(states []S, answered *[batch]uint32, movers *[batch]uin
 	}
 }
 
+// lookUpKnown does that from state i on, and returns the index of the first that one probe does not answer.
+// This is the search's hottest loop, so it repeats the hash of slot, with the first and last words unrolled.
 func (m *memo[S]) lookUpKnown(states []S, i int, answered *[batch]uint32, movers *[batch]uint64) int {
 	for ; uint(i) < uint(len(states)); i++ {
 		s := &states[i]

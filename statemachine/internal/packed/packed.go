@@ -36,10 +36,8 @@ type Packed[S Words] struct {
 	enabled map[*flat.Transition]bool
 }
 
-const (
-	// batch states are looked up in one process's memo at a time, which keeps that loop tight.
-	batch = 64
-)
+// batch states are looked up in one process's memo at a time, which keeps that loop tight.
+const batch = 64
 
 // Mark is what [Packed.Expand] found remarkable in one of its states.
 type Mark struct {

@@ -15,9 +15,10 @@ type Order struct {
 	// longest bounds the steps of a stride.
 	longest int
 
-	// By node: the transitions that are searched from it and to it, and whether a process may stay
-	// there for ever, whether it heads a loop, and whether its steps commute with all that others can do meanwhile.
-	out, into           [][]*flat.Transition
+	// out and into have, by node, the transitions that are searched from it and to it.
+	out, into [][]*flat.Transition
+	// By node, stalls says that a process may stay there for ever, heads that it heads a loop, and
+	// free that its steps commute with all that others can do meanwhile.
 	stalls, heads, free []bool
 	// By transition: what it uses, and whether it can be put off until its process's next step.
 	uses     []use

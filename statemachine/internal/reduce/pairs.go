@@ -115,6 +115,7 @@ func (p *pairs) begin() {
 	}
 }
 
+// saturate applies the transitions again and again, until they give no new pair.
 func (p *pairs) saturate() {
 	tableOf := func(t *flat.Term) *table { return &table{term: t, cells: t.Cells(nil), inputs: -1} }
 	rules := make([]rule, len(p.m.Transitions))
@@ -142,6 +143,7 @@ func (p *pairs) saturate() {
 	}
 }
 
+// outdated reports whether a fact that a rule depends on has gained a pair since the rule was applied.
 func (p *pairs) outdated(r *rule) bool {
 	for _, conjunct := range r.conjuncts {
 		for _, v := range conjunct.cells {

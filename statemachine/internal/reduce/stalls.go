@@ -76,7 +76,7 @@ func (o *Order) wanted(n *flat.Node) *flat.Cell {
 	return nil
 }
 
-// movesBut reports whether a process at n always has to move, unless a lock is held. That may be nil.
+// movesBut reports whether a process at n always has to move, except while a lock is held. The lock may be nil.
 func (o *Order) movesBut(n *flat.Node, lock *flat.Cell) bool {
 	must := n.Must()
 	return o.always(n, must.Cells(nil), func(s flat.State) bool { return lock != nil && lock.Get(s) != 0 || must.Holds(s) })
