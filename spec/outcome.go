@@ -3,8 +3,6 @@ package spec
 import (
 	"slices"
 	"strings"
-
-	"example.com/threadlife/internal/set"
 )
 
 // Outcome is how one run ended: a value for each of [Scenario.Observables], in that order.
@@ -14,7 +12,7 @@ type Outcome []Value
 const ExitStatus = "vm.exitStatus"
 
 // Key is equal for equal outcomes.
-func (o Outcome) Key() string { return set.Join(o, ", ") }
+func (o Outcome) Key() string { return commaList(o) }
 
 // Observables lists what an [Outcome] holds: the registers, the variables, and then the queries
 // and fields that the claims ask of final states. Nothing can be asked of a VM that has exited,

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"example.com/threadlife/internal/lex"
-	"example.com/threadlife/internal/set"
 )
 
 // The limits of a scenario.
@@ -113,7 +112,7 @@ func (p *scenarioParser) declaration() {
 		keywords := strings.Fields("vms thread virtual attached actor daemon hook service handler var lock carriers fault " +
 			"possible never always reachable invariant violates")
 		keywords = append(keywords, slices.Sorted(maps.Keys(p.Vocabulary.Records))...)
-		lex.Fail(t.At, "%s begins no declaration or claim (expected one of %s)%s", t, set.Join(keywords, ", "), Suggest(t.Text, keywords))
+		lex.Fail(t.At, "%s begins no declaration or claim (expected one of %s)%s", t, commaList(keywords), Suggest(t.Text, keywords))
 	}
 }
 

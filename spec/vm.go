@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"example.com/threadlife/internal/set"
 )
 
 // VM names a virtual machine, and with it a protocol.
@@ -43,11 +41,19 @@ func ParseVM(name string) (VM, error) {
 }
 
 func unknownVM(name VM, known []VM, remark string) error {
-	return fmt.Errorf("unknown VM %.40q (the VMs are %s%s)%s", name, set.Join(known, ", "), remark, Suggest(name, known))
+	return fmt.Errorf("unknown VM %.40q (the VMs are %s%s)%s", name, commaList(known), remark, Suggest(name, known))
 }
 
 // Release is the Java release of a HotSpot VM, and 0 for any other.
 func (vm VM) Release() int {
 	release, _ := strconv.Atoi(strings.TrimPrefix(string(vm), "hotspot"))
 	return release
+}
+
+func commaList[S ~string](names []S) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, ", ")
 }
