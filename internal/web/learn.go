@@ -22,14 +22,14 @@ type lesson struct {
 }
 
 type part struct {
-	Intro       string             `json:"intro"`
-	Goal        string             `json:"goal"`
-	Explanation string             `json:"explanation"`
-	AtStake     spec.InvariantName `json:"atStake"`
-	Promise     string             `json:"promise"`
-	Board       *board.Board       `json:"board"`
-	Solution    []int              `json:"solution"`
-	Sequel      *sequel            `json:"sequel,omitempty"`
+	Intro    string             `json:"intro"`
+	Goal     string             `json:"goal"`
+	Plot     lessons.Plot       `json:"plot"`
+	AtStake  spec.InvariantName `json:"atStake"`
+	Promise  string             `json:"promise"`
+	Board    *board.Board       `json:"board"`
+	Solution []int              `json:"solution"`
+	Sequel   *sequel            `json:"sequel,omitempty"`
 }
 
 type sequel struct {
@@ -44,7 +44,7 @@ func Learn(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return writePage(w, "threadlife: be the scheduler", withPlayer("learn.css", "retry.js", "learn.js"), course)
+	return writePage(w, "threadlife: be the scheduler", withPlayer("learn.css", "clicks.js", "progress.js", "retry.js", "learn.js"), course)
 }
 
 func buildCourse() (course []lesson, _ error) {
@@ -65,30 +65,41 @@ func buildCourse() (course []lesson, _ error) {
 func buildPart(p lessons.Part) (part, error) {
 	invariants := spec.Invariants()
 	atStake := slices.IndexFunc(invariants, func(inv spec.Invariant) bool { return inv.Name == p.AtStake })
-	b, solution, err := solve(p.Setup, p.Claim)
-	switch {
-	case err != nil:
-		return part{}, err
-	case len(solution) == 0:
-		return part{}, errors.New("there is nothing to win")
-	case atStake < 0:
+	if atStake < 0 {
 		return part{}, fmt.Errorf("%q names no invariant", p.AtStake)
 	}
-	built := part{p.Intro, p.Goal, p.Explanation, p.AtStake, invariants[atStake].Doc, b, b.Route(solution), nil}
-	if p.Sequel == nil {
-		return built, nil
-	}
-	if b, _, err = solve(p.Sequel.Setup, p.Claim); err != nil {
+	m, b, err := layOut(p.Setup, p.Claim)
+	if err != nil {
 		return part{}, err
 	}
-	if b.ToGo[0] >= 0 {
-		return part{}, errors.New("the goal can be met in the sequel too")
+	solution := b.Solve()
+	if len(solution) == 0 {
+		return part{}, errors.New("there is nothing to win")
 	}
-	built.Sequel = &sequel{p.Sequel.Name, p.Sequel.Why, b}
-	return built, nil
+	built := part{Intro: p.Intro, Goal: p.Goal, AtStake: p.AtStake, Promise: invariants[atStake].Doc, Board: b, Solution: b.Route(solution)}
+	if built.Plot, err = p.Explanation.Plot(m, b); err != nil || p.Sequel == nil {
+		return built, err
+	}
+	built.Sequel, err = buildSequel(p.Sequel, p.Claim)
+	return built, err
 }
 
-func solve(s lessons.Setup, claim string) (*board.Board, []sm.Turn, error) {
+func buildSequel(s *lessons.Sequel, claim string) (*sequel, error) {
+	m, b, err := layOut(s.Setup, claim)
+	if err != nil {
+		return nil, err
+	}
+	if b.Solve(); b.ToGo[0] >= 0 {
+		return nil, errors.New("the goal can be met in the sequel too")
+	}
+	why, err := s.Why.Always(m, b)
+	if err != nil {
+		return nil, fmt.Errorf("in the sequel: %w", err)
+	}
+	return &sequel{s.Name, why, b}, nil
+}
+
+func layOut(s lessons.Setup, claim string) (*sm.Machine, *board.Board, error) {
 	m, err := s.Compile(claim)
 	if err != nil {
 		return nil, nil, err
@@ -97,5 +108,5 @@ func solve(s lessons.Setup, claim string) (*board.Board, []sm.Turn, error) {
 	if b == nil {
 		return nil, nil, fmt.Errorf("it has more than %d states", maxLessonStates)
 	}
-	return b, b.Solve(), nil
+	return m, b, nil
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -131,13 +132,92 @@ func TestShowMeWinsEveryPartAndNoSequel(t *testing.T) {
 			}`, l.ID, i+1))
 			want := `^Goal met.*no shorter way\.\|`
 			if part.Sequel != nil {
-				want += `\|(Stopped|No harm done)`
+				want += `\|(Stopped|No harm done|The goal is not met)`
 			}
 			if !regexp.MustCompile(want).MatchString(said) {
 				t.Errorf("%s, part %d: the page says %q", l.ID, i+1, said)
 			}
 		}
 	}
+}
+
+// Each of these wins differs from that of Show me in what can truly be said of it.
+func TestThePageTellsThePlayersOwnWin(t *testing.T) {
+	p := openCourse(t)
+	p.load("")
+	for _, c := range []struct{ link, story, verdict string }{
+		{"jamvm&part=2&moves=t:6,a:4,t:7,a:5", "after t had got its group", "group-books is broken"},
+		{"jamvm&part=2&moves=t:5,a:3,t:1,a:6", "before t even had a group", "a: t.start() → IllegalThreadStateException"},
+		{"phantom-group-entry&part=1&moves=t:14,a:10,t:11,a:2,t:9", "each added an entry", "a: t.start() → IllegalThreadStateException"},
+		{"exit-and-join&part=2&moves=main:5,t:1,main:8,t:14,main:3", "t has left the thread list", ""},
+		{"lost-wake-up&part=2&moves=waiter:1,setter:4,waiter:3", "between the test and the wait", "which waiter holds"},
+		{"run-is-not-start&moves=main:9,t:1", "met the goal at step 4, and went on", ""},
+	} {
+		p.visit("#lesson=" + c.link)
+		if p.want("#story", c.story); c.verdict != "" {
+			p.press("t")
+			p.want("#status", c.verdict)
+			p.press("rs") // Show me tries the same schedule again
+			p.want("#status", c.verdict)
+		}
+	}
+}
+
+func TestASecondOSThreadIsDrawn(t *testing.T) {
+	p := openCourse(t)
+	p.load("#lesson=synchronized-start")
+	p.wantNo(".second")
+	p.press("s")
+	p.want(".natives:first-child", "second JavaThread", "second OS thread")
+	p.want(".natives:last-child", "first JavaThread")
+	p.wantNo(".dangling")
+}
+
+// doubleClick presses the mouse twice, and puts another control under it in between.
+func (p *tab) doubleClick(selector, intruder string) {
+	p.Helper()
+	p.click(selector)
+	p.await(fmt.Sprintf(`document.querySelector(%q)`, intruder))
+	p.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`document.querySelector(%q).style = "position: fixed; inset: 0; z-index: 9"`, intruder)))
+	p.do(chromedp.MouseClickXY(100, 100, chromedp.ClickCount(2)))
+}
+
+func TestADoubleClickDoesOneThing(t *testing.T) {
+	p := openCourse(t)
+	p.load("#lesson=lost-wake-up&part=2&moves=waiter:1,setter:4,waiter:3")
+	p.doubleClick("#sequel", ".sequel #next")
+	if hash := eval[string](p, "location.hash"); !strings.Contains(hash, "sequel") {
+		t.Errorf("the second click went on to %s", hash)
+	}
+	p.load("")
+	p.doubleClick(".card", "#step-2")
+	p.want(".counter", "0 steps")
+	p.load("#lesson=run-is-not-start")
+	p.doubleClick("#step-2", "#step-2")
+	p.want(".counter", "2 steps")
+}
+
+func TestForgottenProgressComesBack(t *testing.T) {
+	p := openCourse(t)
+	win := func(lesson, keys string) {
+		p.visit("#lesson=" + lesson)
+		p.press(keys)
+		p.visit("#")
+		p.click("#forget")
+		p.wantNo("#forget")
+	}
+	p.load("")
+	p.wantNo("#forget, #restore")
+	win("run-is-not-start", "2222")
+	p.load("")
+	win("lost-wake-up&part=2", "12222111")
+	p.load("")
+	p.want(".card:first-child", "0 of 2")
+	p.click("#restore")
+	p.load("")
+	p.want(".card:first-child", "1 of 2")
+	p.want(`.card[href*="lost-wake-up"]`, "1 of 2")
+	p.wantNo("#restore")
 }
 
 func TestDamagedProgressIsIgnored(t *testing.T) {

@@ -103,10 +103,17 @@ func TestLessonsHaveTheirWords(t *testing.T) {
 		seen[l.ID] = true
 		texts := []string{l.Title, l.Question}
 		for _, p := range l.Parts {
-			if texts = append(texts, p.Intro, p.Goal, p.Explanation); p.Sequel != nil {
-				texts = append(texts, p.Sequel.Name, p.Sequel.Why)
+			tellings := slices.Concat(p.Explanation...)
+			if !slices.ContainsFunc(tellings, func(t lessons.Telling) bool { return len(t.Facts) > 0 }) {
+				t.Errorf("%s has an explanation with no facts", l.ID)
+			}
+			if texts = append(texts, p.Intro, p.Goal); p.Sequel != nil {
+				texts, tellings = append(texts, p.Sequel.Name), append(tellings, p.Sequel.Why...)
 			} else if len(p.Mutations) > 0 {
 				t.Errorf("%s has a mutant, and no sequel on the real protocol", l.ID)
+			}
+			for _, telling := range tellings {
+				texts = append(texts, telling.Text)
 			}
 		}
 		for _, text := range texts {

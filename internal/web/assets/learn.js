@@ -1,31 +1,6 @@
-// The course: its contents page, a lesson's brief and result, and the progress that the browser keeps.
+// The course: its contents page, and a lesson's brief and result.
 
-const progressKey = "threadlife.progress";
-
-// progress holds the fewest steps in which each part was won. A browser may refuse to store it,
-// and then it lasts as long as the page.
-const progress = {
-  best: {},
-  load() {
-    try {
-      this.best = { ...this.best, ...JSON.parse(localStorage.getItem(progressKey)) };
-    } catch {}
-  },
-  save() {
-    try {
-      localStorage.setItem(progressKey, JSON.stringify(this.best));
-    } catch {}
-  },
-  won: (part) => progress.best[part.key] > 0,
-  record(part, steps) {
-    this.load(); // another tab may have won something
-    if (!this.won(part) || steps < this.best[part.key]) this.best[part.key] = steps;
-    this.save();
-  },
-};
-
-const isDone = (lesson) => lesson.parts.every(progress.won);
-const resume = (lesson) => linkTo((lesson.parts.find((part) => !progress.won(part)) ?? lesson.parts[0]).where);
+const resume = (lesson) => linkTo((lesson.parts.find((part) => !isWon(part)) ?? lesson.parts[0]).where);
 
 function drawTop(course, current) {
   return [
@@ -37,15 +12,15 @@ function drawTop(course, current) {
 
 function drawContents(course) {
   const done = course.filter(isDone).length;
-  const forget = () => {
-    progress.best = {};
-    progress.save();
+  const move = (from, to, focus) => () => {
+    from.moveTo(to);
     drawContents(course);
+    document.getElementById(focus).focus();
   };
   const card = (lesson, i) => h("a.card", { href: resume(lesson), class: isDone(lesson) && "done" },
     h("span.pill", { class: isDone(lesson) && "done" }, isDone(lesson) ? "✓" : String(i + 1)),
     h("h2", {}, lesson.title), h("p", {}, lesson.question),
-    h("small", {}, `${lesson.parts.filter(progress.won).length} of ${count(lesson.parts.length, "part")} won`));
+    h("small", {}, `${lesson.parts.filter(isWon).length} of ${count(lesson.parts.length, "part")} won`));
   player?.stop();
   show(h("header.top", {}, drawTop(course)), h("main.contents", {},
     h("h1", {}, "Be the scheduler"),
@@ -53,7 +28,8 @@ function drawContents(course) {
       "You choose who moves. Break a sabotaged VM, watch the real one stop the same schedule, and find the races that real JVMs do have."),
     h("p.actions", {}, h("a.primary", { href: resume(course.find((lesson) => !isDone(lesson)) ?? course[0]) }, done ? "Go on" : "Begin"),
       h("span", { id: "score" }, `${done} of ${count(course.length, "lesson")} done`),
-      Object.keys(progress.best).length > 0 && button("forget", "Forget my progress", "", forget)),
+      progress.any && button("forget", "Forget my progress", "", move(progress, forgotten, "restore")),
+      forgotten.any && button("restore", "Bring back what was forgotten", "", move(forgotten, progress, "forget"))),
     h(".cards", {}, course.map(card)),
     h("h2.terms", {}, "What the picture shows"),
     h("dl", {}, Object.entries(terms).map(([term, meaning]) => [h("dt", {}, term), h("dd", {}, meaning)])),
@@ -61,7 +37,8 @@ function drawContents(course) {
 }
 
 class LessonPage {
-  constructor(course, lesson, part, inSequel, moves) {
+  // schedule is the win that a sequel tries, if it is not that of Show me.
+  constructor(course, lesson, part, inSequel, moves, schedule) {
     Object.assign(this, { course, lesson, part, inSequel });
     this.game = new Game(inSequel ? part.sequel.board : part.board);
     const edges = readMoves(this.game, moves);
@@ -72,7 +49,7 @@ class LessonPage {
     this.player = new Player(this.game, {
       where: inSequel ? { ...part.where, sequel: 1 } : part.where,
       changed: (own) => this.update(own),
-      showMe: () => (inSequel ? this.retry(solution) : this.player.play(solution)),
+      showMe: () => (inSequel ? this.retry(schedule ?? solution) : this.player.play(solution)),
     });
     show(this.top, h("main", {}, this.brief, this.player.element));
     this.player.update();
@@ -80,19 +57,31 @@ class LessonPage {
 
   update(own) {
     const { course, lesson, part, game, inSequel } = this;
-    if (own && game.won) progress.record(part, game.at);
+    if (own && game.won) progress.add({ [part.key]: game.at });
     if (this.drawnWon === game.won && !game.won) return;
     this.drawnWon = game.won;
     fill(this.top, drawTop(course, lesson));
     this.brief.classList.toggle("won", game.won);
     this.brief.classList.toggle("sequel", inSequel);
     const parts = lesson.parts.map((p, i) =>
-      h("a.pill", { href: linkTo(p.where), class: progress.won(p) && "done", "aria-current": p === part && "page" }, `Part ${i + 1}`));
+      h("a.pill", { href: linkTo(p.where), class: isWon(p) && "done", "aria-current": p === part && "page" }, `Part ${i + 1}`));
     fill(this.brief,
       h(".story", {}, h("header", {}, h("h1", {}, lesson.title), parts.length > 1 && h("nav", { "aria-label": "Parts" }, parts)),
-        h("p", { id: "story" }, prose(inSequel ? part.sequel.why : game.won ? part.explanation : part.intro))),
+        h("p", { id: "story" }, prose(inSequel ? part.sequel.why : game.won ? this.story : part.intro))),
       h(".goal", {}, inSequel ? this.drawSequel() : game.won ? this.drawWin() : this.drawGoal()));
     if (own && game.won) this.brief.scrollIntoView({ block: "nearest" });
+  }
+
+  // win has the moves up to the goal. Only a link that was written by hand goes on after it.
+  get win() {
+    const { game } = this;
+    return game.taken.slice(0, 1 + game.taken.findIndex((edge) => game.toGo(edge.to) === 0));
+  }
+
+  get story() {
+    const { win, part: { plot } } = this;
+    if (win.length < this.game.at) return `This run met the goal at step ${win.length}, and went on. Undo to that step to read what happened.`;
+    return win.reduce((scene, edge) => plot[scene.next[edge.id]], plot[0]).text;
   }
 
   drawGoal() {
@@ -101,14 +90,14 @@ class LessonPage {
   }
 
   drawWin() {
-    const { part, game } = this;
+    const { part, win } = this;
     const enterSequel = () => {
       history.pushState(null, "", linkTo({ ...part.where, sequel: 1 }));
-      new LessonPage(this.course, this.lesson, part, true).retry(game.taken);
+      new LessonPage(this.course, this.lesson, part, true, "", win).retry(win);
     };
     return [
-      h("p", { id: "won", role: "status" }, h("strong", {}, "Goal met "), `in ${count(game.at, "step")}. `,
-        game.at === part.solution.length ? "There is no shorter way." : `It can be done in ${part.solution.length}.`),
+      h("p", { id: "won", role: "status" }, h("strong", {}, "Goal met "), `in ${count(win.length, "step")}. `,
+        win.length === part.solution.length ? "There is no shorter way." : `It can be done in ${part.solution.length}.`),
       h("p.actions", {}, part.sequel && button("sequel", `Try it on ${part.sequel.name}`, "T", enterSequel), this.drawNext()),
     ];
   }
@@ -130,14 +119,8 @@ class LessonPage {
 
   // retry plays on the sequel's board a schedule that won on the part's own.
   retry(turns) {
-    const { edges, refused } = imitate(this.game, turns);
-    this.player.play(edges, () => {
-      if (refused) return [h("strong", {}, "Stopped. "), "The schedule wants ", code(refused.step), ", but ", this.player.excuse(refused.thread)];
-      const calls = this.game.calls();
-      const lastCalls = this.game.names.map((name, thread) => [name, calls.findLast((call) => call.thread === thread)]);
-      return [h("strong", {}, "No harm done. "), "The same schedule runs to the end.",
-        lastCalls.map(([name, call]) => call && [" ", code(`${name}: ${callText(call)}`), "."])];
-    });
+    const retry = new Retry(new Graph(this.part.board), turns, this.game);
+    this.player.play(retry.edges, () => drawVerdict(retry, this.player));
   }
 }
 
@@ -145,7 +128,6 @@ loadData().then((course) => {
   for (const lesson of course) {
     lesson.parts.forEach((part, i) => Object.assign(part, { key: `${lesson.id}/${i + 1}`, where: { lesson: lesson.id, part: i + 1 } }));
   }
-  progress.load();
   route((link) => {
     if (link.size === 0) return drawContents(course);
     const lesson = course.find(({ id }) => id === link.get("lesson"));

@@ -1,7 +1,8 @@
 // Package lessons holds the course that "threadlife learn" teaches.
 //
 // A lesson is data: a scenario, a claim to find a witness of, and the words around them.
-// In those words, [brackets] mark code.
+// In those words, [brackets] mark code. What they say of a run comes with its facts, which are
+// checked against every run: see [Story].
 package lessons
 
 import (
@@ -23,7 +24,8 @@ type Lesson struct {
 type Part struct {
 	Setup
 	// Intro comes before the game, and Explanation after the win.
-	Intro, Explanation string
+	Intro       string
+	Explanation Story
 	// Goal says in words what Claim says to the model: possible, reachable or violates.
 	Goal, Claim string
 	AtStake     spec.InvariantName
@@ -42,8 +44,9 @@ type Setup struct {
 // Sequel is a setup in which no schedule meets the part's goal.
 type Sequel struct {
 	Setup
-	// Name completes "Try it on". Why says what stops every schedule.
-	Name, Why string
+	// Name completes "Try it on". Why says what stops every schedule, and is true of all of them.
+	Name string
+	Why  Passage
 }
 
 // All lists the lessons in the order of the course.
@@ -62,7 +65,7 @@ func on(vm spec.VM, scenario string, mutations ...spec.Mutation) Setup {
 	return Setup{Scenario: scenario, VM: vm, Mutations: mutations}
 }
 
-func unmutated(vm spec.VM, scenario, why string) *Sequel {
+func unmutated(vm spec.VM, scenario string, why Passage) *Sequel {
 	return &Sequel{Setup: on(vm, scenario), Name: "the real protocol", Why: why}
 }
 
