@@ -21,7 +21,8 @@ function drawThread({ value, mark, inBox, cell }, name, thread) {
   const [[life], [pointer], [second]] = ["life", "pointer", "second"].map((box) => inBox(box, name));
   const stage = second && secondRecords[value(second)] && value(second);
   const record = (title, fields, absent) =>
-    h(".record", { class: absent && "absent" }, h("h4", { title: terms[title] }, title), fields.map(cell), absent && h("p", {}, absent));
+    h(".record", { class: absent && "absent" }, h("h4", { title: terms[title] }, title), fields.map(cell),
+      absent ? h("p", {}, absent) : stage && fields.length === 0 && h("p", {}, "still in use"));
 
   function drawFirst(absent) {
     const [native, os] = [inBox("native", name), inBox("os", name)];
@@ -54,6 +55,7 @@ function drawThread({ value, mark, inBox, cell }, name, thread) {
   const open = inBox("window", name).filter((field) => value(field) === "true");
   return h(".thread", { class: hue(thread) },
     h("h3", {}, "Thread ", code(name)), drawRecords(),
-    h(".windows", { title: terms.window }, h("span", {}, open.length ? "Open windows, where these disagree:" : "No window is open."),
+    // A window compares the Thread object with one JavaThread, and means nothing once there are two.
+    !stage && h(".windows", { title: terms.window }, h("span", {}, open.length ? "Open windows, where these disagree:" : "No window is open."),
       open.map((field) => h("span.window", {}, field.label))));
 }

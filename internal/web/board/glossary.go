@@ -48,9 +48,9 @@ var threadSpots = map[string]spot{
 	"knowsSelf":    {nativeBox, "takes signals"},
 
 	"osState": {osBox, "state"},
-	"wakeup":  {osBox, "go-ahead given"},
+	"wakeup":  {osBox, "go-ahead pending"},
 
-	"natives":   {answerBox, "OS threads bound"},
+	"natives":   {answerBox, "OS threads so far"},
 	"runs":      {answerBox, "VM calls of run()"},
 	"entries":   {answerBox, "group entries"},
 	"hook":      {answerBox, "shutdown hook"},

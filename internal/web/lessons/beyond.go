@@ -36,14 +36,14 @@ var jamvm = Lesson{"jamvm", "JamVM's handshake", "How little can a VM get away w
 	AtStake: spec.OneNativeThread,
 	Explanation: Story{
 		oneOf(
-			say("[a] passed the only guard that there is after [t] had got its group, and before it published RUNNABLE.",
+			say("[a] passed the only guard that there is after [t] had got its group, and before [t] published RUNNABLE.",
 				inOrder("t attach.set-group", "a start.status-guard if t.getState() == NEW")),
 			say(`[a] passed the only guard that there is before [t] even had a group. [t] got one just in time,
 				or [start()] would have thrown NullPointerException.`,
 				inOrder("a start.status-guard if t.getState() == NEW", "t attach.set-group", "a start.read-group"))),
 		oneOf(
 			say("[t] still reads NEW, and now has two OS threads.", atEnd("t.getState() == NEW")),
-			say("[t] has published RUNNABLE since, but nothing looks again.", inOrder("t attach.set-status"))),
+			say("[t] has left NEW since, but nothing looks at the status again.", atEnd("t.getState() != NEW"))),
 		say("A real JamVM with the OpenJDK library has been seen to start a thread that was attaching."),
 	},
 	Sequel: &Sequel{

@@ -131,7 +131,7 @@ var twoGuards = Lesson{"two-guards", "What each guard is for", "What really prev
 			inOrder("a start.status-guard if t.isAlive() && t.getState() == NEW")),
 		oneOf(
 			say("It still reads NEW, and now has two OS threads.", atEnd("t.getState() == NEW")),
-			say("It has published RUNNABLE since, but nothing looks at the status again.", inOrder("t attach.set-status"))),
+			say("It has left NEW since, but nothing looks at the status again.", atEnd("t.getState() != NEW"))),
 	},
 	Sequel: unmutated(spec.HotSpot21, startAttached,
 		say("An attaching thread sets [eetop] before anyone can find it, so [start.eetop-guard] refuses. The second guard is for this case.",
