@@ -9,7 +9,7 @@ import (
 
 // Start gives the thread an OS thread, which calls its Runnable. It fails with
 // [ErrIllegalThreadState] unless the thread is NEW and has none yet, and with [ErrOutOfMemory] if
-// none can be made. The thread then stays NEW and may be started again, but on JamVM with OpenJDK.
+// none can be made. The thread then stays NEW and may be started again, except on JamVM with OpenJDK.
 func (t *Thread) Start(e *Env) error {
 	e.checkCaller()
 	t.monitor.enter(e, "start.lock")

@@ -29,10 +29,11 @@ type Options struct {
 // Hook is called on a thread that is about to take a step, and may hold it there. It must not
 // call into the VM but for names and snapshots.
 //
-// It returns the way to take the step, or "" to leave that to the VM: [spec.Fault] fails a
-// thread's creation or an attach, wakes a wait for no reason, or makes a lock of the VM busy;
-// [spec.Timeout] ends a timed wait; a thread's name picks the waiter to notify or the next hook; and [spec.Late] and [spec.Stopped] say when a stop
-// arrives.
+// It returns the way to take the step, or "" to leave that to the VM:
+//   - [spec.Fault] fails a thread's creation or an attach, wakes a wait for no reason, or makes a lock of the VM busy.
+//   - [spec.Timeout] ends a timed wait.
+//   - A thread's name picks the waiter to notify, or the next shutdown hook.
+//   - [spec.Late] and [spec.Stopped] say when a stop arrives.
 type Hook func(Point) spec.Choice
 
 // Point is a place just before a step.

@@ -129,6 +129,7 @@ func TestBadScenariosAreExplained(t *testing.T) {
 		"actor a { r = 1 }\nactor b { r = 2 }":         ":5:11: two blocks assign the register r",
 		"actor a { r = 1 }\nactor b { x = r }":         "r is another block's register",
 		"actor a { }\nactor b { a.start() }":           "a is an actor",
+		"actor a { }\nreachable a.eetop":               `"a" is not a declared thread; it is an actor`,
 		"lock t":                                       `"t" is declared twice`,
 		"lock group":                                   "already has a meaning",
 		"fault attach t":                               "cannot have the fault",
@@ -212,4 +213,14 @@ func FuzzParseScenario(f *testing.F) {
 		}
 		describe(s)
 	})
+}
+
+func TestANameOfTheWrongKindIsNotSuggestedForItself(t *testing.T) {
+	for _, text := range []string{
+		"actor a { synchronized (a) { } }", "var x = 0\nactor a { x.start() }", "lock m\nactor a { m.start() }", "actor a { r = 1; r.start() }",
+	} {
+		if _, err := parse(text); err == nil || strings.Contains(err.Error(), "did you mean") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
 }

@@ -102,6 +102,9 @@ func (p *scenarioParser) failUnknown(name *Expr) {
 
 // suggest looks among the scenario's own names and the vocabulary.
 func (p *scenarioParser) suggest(name string) string {
+	if t := p.Thread(name); t != nil && t.Kind == Actor {
+		return "; it is an actor"
+	}
 	known := slices.AppendSeq(slices.Clone(p.Registers), maps.Keys(p.declared))
 	for _, word := range slices.Concat(words, p.Vocabulary.Symbols) {
 		known = append(known, string(word))

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -11,7 +12,7 @@ import (
 // known name, or nothing if none is near.
 func Suggest[S ~string](name S, known []S) string {
 	const longestName = 100
-	if len(name) > longestName {
+	if len(name) > longestName || slices.Contains(known, name) {
 		return ""
 	}
 	best, nearest := "", 1+max(2, len(name)/3)
