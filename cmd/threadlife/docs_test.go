@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,16 +113,31 @@ func TestShownOutputIsReallyCompared(t *testing.T) {
 	}
 }
 
-var link = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+var (
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^):]+))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation = regexp.MustCompile(`[^\w -]`)
+)
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	eachPage(t, func(t *testing.T, path, text string) {
-		for _, target := range link.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
+		for _, parts := range link.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
+			target, anchor := filepath.Join(filepath.Dir(path), cmp.Or(parts[1], filepath.Base(path))), parts[2]
+			if _, err := os.Stat(target); err != nil {
 				t.Error(err)
+			} else if anchor != "" && !slices.Contains(anchors(contents(t, target)), anchor) {
+				t.Errorf("%s has no heading for #%s", target, anchor)
 			}
 		}
 	})
+}
+
+// anchors spells a page's headings as GitHub does in a link.
+func anchors(page string) (all []string) {
+	for _, parts := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(page, ""), -1) {
+		all = append(all, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(parts[1]), ""), " ", "-"))
+	}
+	return all
 }
 
 var region = regexp.MustCompile(`(?s)(<!-- generated: (\w+) ?(.*?) -->\n).*?(<!-- end -->)`)
