@@ -88,11 +88,12 @@ func TestACheckCutShortIsIncomplete(t *testing.T) {
 	}
 }
 
-func TestPictureKeepsNamesAsText(t *testing.T) {
+func TestPictureHasTheIllegalPartsAndKeepsNamesAsText(t *testing.T) {
 	const name = "</script><img src=x>"
 	h := &spec.History{VM: spec.HotSpot8, Records: []spec.Record{
 		{Actor: name, Op: spec.OpMonitorEnter, Thread: "t", Call: 1, Return: 2, Result: spec.OK},
 		{Actor: "a", Op: spec.OpIsAlive, Thread: "t", Call: 3, Return: 4, Result: spec.True},
+		{Actor: "a", Op: spec.OpIsAlive, Thread: "legal", Call: 5, Return: 6, Result: spec.False},
 	}}
 	var page strings.Builder
 	if err := linear.Picture(t.Context(), &page, linear.Check(t.Context(), h, linear.Options{})); err != nil {
@@ -100,6 +101,9 @@ func TestPictureKeepsNamesAsText(t *testing.T) {
 	}
 	if text := page.String(); !strings.Contains(text, "t.isAlive() = true") || strings.Contains(text, name) || strings.Contains(text, `locked by \u003c`) {
 		t.Error("the page lacks the call, or has the name as markup")
+	}
+	if strings.Contains(page.String(), "legal.isAlive()") {
+		t.Error("the page has a legal thread beside the illegal one")
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"example.com/threadlife/check/linear"
@@ -165,7 +165,7 @@ func (v *verifier) spell(file string, h *spec.History, r *linear.Result, spent s
 		Verdict:  r.Verdict,
 		File:     file,
 		Word:     map[spec.Verdict]string{spec.Pass: "legal", spec.Fail: "ILLEGAL", spec.Incomplete: "incomplete"}[r.Verdict],
-		Detail:   fmt.Sprintf(" (%s calls, %s, contract %s)", humanize.Comma(int64(len(h.Records))), h.VM, v.contract),
+		Detail:   fmt.Sprintf(" (%s, %s, contract %s)", english.Plural(len(h.Records), "call", ""), h.VM, v.contract),
 		Warnings: h.Warnings,
 		Findings: r.Findings[:min(len(r.Findings), maxListed)],
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 // An excerpt has at most maxCalls, of which maxKinds may be chosen for being the nearest of their kind.
-const maxCalls, maxKinds = 24, 10
+// Calls that do not bear on a finding only fill it up to minCalls, unless the whole history fits.
+const maxCalls, maxKinds, minCalls = 24, 10, 8
 
 // excerpt is a few calls of a history, with a row for each of their actors. Time is a column for
 // each stamp of those calls, so two bars share a column just if their calls overlap.
@@ -73,13 +74,16 @@ func (calls callList) around(f linear.Finding) *excerpt {
 		result spec.Value
 	}
 	nearest, ofKind := shortlist{compare: byDistanceTo(&f.Record)}, map[kind]*spec.Record{}
-	bears := calls.bearingOn(f)
+	others, bears := shortlist{compare: nearest.compare}, calls.bearingOn(f)
 	for i := range calls.records {
-		if r := &calls.records[i]; len(calls.records) <= maxCalls || bears(r) {
-			nearest.offer(r)
-			if k := (kind{r.Op, r.Result}); ofKind[k] == nil || nearest.compare(r, ofKind[k]) < 0 {
-				ofKind[k] = r
-			}
+		r := &calls.records[i]
+		if len(calls.records) > maxCalls && !bears(r) {
+			others.offer(r)
+			continue
+		}
+		nearest.offer(r)
+		if k := (kind{r.Op, r.Result}); ofKind[k] == nil || nearest.compare(r, ofKind[k]) < 0 {
+			ofKind[k] = r
 		}
 	}
 	kinds := slices.SortedFunc(maps.Values(ofKind), nearest.compare)
@@ -88,12 +92,19 @@ func (calls callList) around(f linear.Finding) *excerpt {
 	for i := range f.After {
 		chosen = append(chosen, &f.After[i])
 	}
-	for _, r := range slices.Concat(kinds[:min(len(kinds), maxKinds)], nearest.best) {
-		if len(chosen) < maxCalls && !slices.ContainsFunc(chosen, func(old *spec.Record) bool { return *old == *r }) {
+	chosen = fillUp(chosen, maxCalls, kinds[:min(len(kinds), maxKinds)])
+	chosen = fillUp(chosen, maxCalls, nearest.best)
+	return calls.draw(fillUp(chosen, minCalls, others.best), f)
+}
+
+// fillUp adds the first calls that are not chosen yet, until so many are.
+func fillUp(chosen []*spec.Record, size int, from []*spec.Record) []*spec.Record {
+	for _, r := range from {
+		if len(chosen) < size && !slices.ContainsFunc(chosen, func(old *spec.Record) bool { return *old == *r }) {
 			chosen = append(chosen, r)
 		}
 	}
-	return calls.draw(chosen, f)
+	return chosen
 }
 
 // bearingOn accepts the calls by a finding's thread, and those about it. It also accepts what the
@@ -167,7 +178,10 @@ func byStart(a, b *spec.Record) int {
 // byDistanceTo prefers, among the calls that overlap one, those that begin nearest to it.
 func byDistanceTo(to *spec.Record) func(a, b *spec.Record) int {
 	return func(a, b *spec.Record) int {
-		return cmp.Or(cmp.Compare(gap(a, to), gap(b, to)), cmp.Compare(apart(a.Call, to.Call), apart(b.Call, to.Call)), byStart(a, b))
+		if order := cmp.Compare(gap(a, to), gap(b, to)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(apart(a.Call, to.Call), apart(b.Call, to.Call)), byStart(a, b))
 	}
 }
 

@@ -193,5 +193,6 @@ func TestVerifyInFirefox(t *testing.T) {
 	p.click("#summary summary")
 	p.click(`[href="#file2"]`)
 	p.click("#file2 summary")
-	p.want("#file2 [open]", "Drawn: 24 of 116 calls, the first.")
+	p.await(`document.querySelector("#file2 .call")`)
+	p.want("#file2 [open]", "Drawn: the first 24 of 116 calls.")
 }

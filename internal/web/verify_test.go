@@ -104,7 +104,8 @@ func TestAnExcerptIsTrueToItsHistory(t *testing.T) {
 			}
 		}
 		missing := slices.ContainsFunc(named, func(i int) bool { return bars[i].Line == 0 })
-		if missing || e.Rows[0].Actor != f.Record.Actor || len(bars) > maxCalls || len(h.Records) <= maxCalls && len(bars) < len(h.Records) {
+		if missing || e.Rows[0].Actor != f.Record.Actor || len(bars) > maxCalls || len(bars) < min(len(h.Records), minCalls) ||
+			len(h.Records) <= maxCalls && len(bars) < len(h.Records) {
 			t.Fatalf("%+v is drawn for\n%v", e, f)
 		}
 		for i, a := range bars {

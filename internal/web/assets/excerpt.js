@@ -22,15 +22,17 @@ function drawExcerpt(excerpt) {
 // puts calls that would collide on different lines, and a label that needs more room wraps.
 function drawCall(bar, scale, columns) {
   const [from, to] = [bar.from * scale, bar.to * scale];
-  const letters = bar.label.length + (bar.wrong || bar.after ? 5 : 2);
+  const letters = bar.label.length + (bar.wrong || bar.after ? 5 : 1);
   // Each size of window in verify.css has its own claim, for the letters that a row holds there at least.
   const claims = Object.entries({ narrow: 42, medium: 66, wide: 120 }).map(([size, lettersInRow]) => {
     const needed = Math.min(columns, Math.ceil((columns * letters) / lettersInRow));
     const start = Math.min(from, columns - needed);
     const end = Math.max(to, start + needed);
-    return `--${size}: ${start + 1} / ${end + 1}; --${size}-bar: ${from - start + 1} / ${to - start + 1}; --${size}-side: ${start < from ? "end" : "start"}`;
+    const indent = (100 * (from - start)) / (end - start);
+    return `--${size}: ${start + 1} / ${end + 1}; --${size}-bar: ${from - start + 1} / ${to - start + 1}; --${size}-indent: ${indent}%`;
   });
-  return h(".call", { class: bar.wrong ? "wrong" : bar.after && "after", style: claims.join("; "), title: bar.line ? `${bar.title}, line ${bar.line}` : bar.title },
+  const title = bar.line ? `${bar.title}, line ${bar.line}` : bar.title;
+  return h(".call", { class: bar.wrong ? "wrong" : bar.after && "after", style: `--label: ${letters}ch; ${claims.join("; ")}`, title },
     h("code", {}, bar.wrong && badge("✗"), bar.after && badge(bar.after), bar.label),
     h(".span", { class: bar.pending && "pending" }));
 }
@@ -38,7 +40,6 @@ function drawCall(bar, scale, columns) {
 function describeExcerpt({ rows, calls, actors }, wrong) {
   const drawn = rows.reduce((sum, row) => sum + row.bars.length, 0);
   if (drawn === calls) return "This is the whole history.";
-  const which = wrong ? "the nearest that bear on this finding" : "the first";
   const left = [count(calls - drawn, "call"), actors > rows.length && count(actors - rows.length, "actor")];
-  return `Drawn: ${drawn} of ${count(calls, "call")}, ${which}. Left out: ${left.filter(Boolean).join(" and ")}.`;
+  return `Drawn: ${wrong ? "" : "the first "}${drawn} of ${count(calls, "call")}. Left out: ${left.filter(Boolean).join(" and ")}.`;
 }

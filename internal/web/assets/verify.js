@@ -25,7 +25,16 @@ function drawHistory(history, alone) {
     undrawn > 0 && h("p.legend.undrawn", {}, `The page has no room to draw ${count(undrawn, "finding")} of this file. Verify it alone to see more.`),
     notes.map((note) => h("p.note", {}, note)),
     warnings.map(({ head, text }, i) => h("p.notice.warning", { id: i === 0 && `${id}-warnings` }, h("strong", {}, head), " ", text)),
-    beginning && h("details", { open: alone }, h("summary", {}, "Its first calls"), drawExcerpt(beginning)));
+    beginning && drawBeginning(beginning, alone));
+}
+
+// Among other files, a legal history's calls are drawn only when they are asked for.
+function drawBeginning(excerpt, open) {
+  const details = h("details", { open }, h("summary", {}, "Its first calls"));
+  const draw = () => details.append(drawExcerpt(excerpt));
+  if (open) draw();
+  else details.addEventListener("toggle", draw, { once: true });
+  return details;
 }
 
 function drawFinding({ head, reason, after, excerpt }) {
