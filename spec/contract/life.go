@@ -39,8 +39,9 @@ func (c call) construct() bool {
 	return c.gave(spec.OK)
 }
 
-// inherits lists what the caller may have to pass on: what it began with, unless that was surely
-// overwritten, and whatever it has been set to. One that inherited in its turn may have anything.
+// inherits lists the daemon flags or priorities that a new thread can get from the caller. They are all
+// that the caller has been set to, and its initial one unless that was surely overwritten. A caller
+// that was itself made by new may have anything.
 func (c call) inherits(setter spec.Op, initial spec.Value, anything ...spec.Value) (values []spec.Value) {
 	if c.actor.deferred {
 		return anything
@@ -60,15 +61,15 @@ func (c call) inherits(setter spec.Op, initial spec.Value, anything ...spec.Valu
 
 func (c call) start() bool {
 	t := c.target
+	unguarded := t.attached && c.vm == spec.JamVMOpenJDK // nothing there keeps start() from a thread that is attaching
 	switch c.result {
 	case spec.OK, spec.OutOfMemory, unknown:
-		if t.attached && c.vm == spec.JamVMOpenJDK { // nothing guards a thread that is attaching
+		if unguarded {
 			c.on(t, inPhase("a thread that is still NEW", halfBuilt, listed))
 			break
 		}
 		c.on(t, c.launch()...)
 	case spec.IllegalThreadState:
-		unguarded := t.attached && c.vm == spec.JamVMOpenJDK
 		r := sees("a thread that has been started or attached", func(s *state) bool {
 			guarded := s.phase >= running || s.phase > fresh && (t.Virtual || t.attached && !unguarded)
 			return guarded && (t.Virtual || t.lockable(s, c.actor))

@@ -30,6 +30,7 @@ type state struct {
 	skip bool
 }
 
+// skipping is the bit of a stage which says that the remaining points of its call have no effect.
 const skipping = 0x40
 
 // rule is what happens at a point. Each way changes the state, and reports whether it can be taken.
