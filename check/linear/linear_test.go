@@ -17,26 +17,6 @@ import (
 	"example.com/threadlife/spec/contract"
 )
 
-func histories(t testing.TB, pattern string) (files []string, all []*spec.History) {
-	t.Helper()
-	files, _ = filepath.Glob(filepath.Join("..", "..", "testdata", "histories", pattern))
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		h, err := spec.ReadHistory(file, bytes.NewReader(data))
-		if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, h)
-	}
-	if len(all) == 0 {
-		t.Fatal("no history matches", pattern)
-	}
-	return files, all
-}
-
 // showsAWindow looks, without the contract, for alive then NEW or for TERMINATED then alive.
 func showsAWindow(h *spec.History) bool {
 	alive := func(r spec.Record) bool { return r.Op == spec.OpIsAlive && r.Result == spec.True }
@@ -48,7 +28,7 @@ func showsAWindow(h *spec.History) bool {
 }
 
 func TestRecordedHistoriesAreLegalInAnyOrder(t *testing.T) {
-	files, all := histories(t, "legal/*.jsonl")
+	files, all := testkit.Histories(t, "legal/*.jsonl")
 	for i, h := range all {
 		slices.Reverse(h.Records)
 		if r := linear.Check(t.Context(), h, linear.Options{}); r.Verdict != spec.Pass {
@@ -58,7 +38,7 @@ func TestRecordedHistoriesAreLegalInAnyOrder(t *testing.T) {
 }
 
 func TestAtomicRefusesJustThoseThatShowAWindow(t *testing.T) {
-	files, all := histories(t, "legal/jdk*.jsonl")
+	files, all := testkit.Histories(t, "legal/jdk*.jsonl")
 	for i, h := range all {
 		if r := linear.Check(t.Context(), h, linear.Options{Contract: contract.Atomic}); (r.Verdict == spec.Fail) != showsAWindow(h) {
 			t.Errorf("%s: %s %v", files[i], r.Verdict, r.Findings)
@@ -68,7 +48,7 @@ func TestAtomicRefusesJustThoseThatShowAWindow(t *testing.T) {
 
 func TestIllegalHistoriesNameTheThreadAndTheCall(t *testing.T) {
 	var text strings.Builder
-	files, all := histories(t, "illegal/*.jsonl")
+	files, all := testkit.Histories(t, "illegal/*.jsonl")
 	for i, h := range all {
 		r := linear.Check(t.Context(), h, linear.Options{})
 		if r.Verdict != spec.Fail {
@@ -80,7 +60,7 @@ func TestIllegalHistoriesNameTheThreadAndTheCall(t *testing.T) {
 }
 
 func TestACheckCutShortIsIncomplete(t *testing.T) {
-	_, all := histories(t, "legal/jdk8-race.jsonl")
+	_, all := testkit.Histories(t, "legal/jdk8-race.jsonl")
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	if r := linear.Check(cancelled, all[0], linear.Options{}); r.Verdict != spec.Incomplete || len(r.Undecided) != r.Parts {
@@ -108,7 +88,7 @@ func TestPictureHasTheIllegalPartsAndKeepsNamesAsText(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	files, _ := histories(f, "illegal/*.jsonl")
+	files, _ := testkit.Histories(f, "illegal/*.jsonl")
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
 		f.Add(data)
@@ -124,7 +104,7 @@ func FuzzCheck(f *testing.F) {
 
 // BenchmarkVerify reads and judges copies of a history that was recorded on a JDK.
 func BenchmarkVerify(b *testing.B) {
-	_, sample := histories(b, "legal/jdk17-race.jsonl")
+	_, sample := testkit.Histories(b, "legal/jdk17-race.jsonl")
 	for _, calls := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(calls), func(b *testing.B) {
 			long := &spec.History{VM: sample[0].VM}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 )
 
@@ -45,7 +46,8 @@ func TestEachFindingIsDrawnAsItHappened(t *testing.T) {
 	var all Judgements
 	var want []map[string]string // for each finding, the badges by their calls
 	var calls [][]spec.Record
-	for _, h := range append(recorded(t, "*/*"), polled(300, 2)) {
+	_, histories := testkit.Histories(t, "*/*.jsonl")
+	for _, h := range append(histories, polled(300, 2)) {
 		j := judgementOf(t, "h.jsonl", h)
 		all.Add(j, h)
 		for _, f := range j.Findings {
@@ -103,13 +105,13 @@ func checkBars(t *testing.T, bars []drawnBar, badges map[string]string, calls []
 func TestTheWrongCallIsInViewOnAPhone(t *testing.T) {
 	firstCall := &spec.History{VM: spec.HotSpot8, Records: []spec.Record{{Actor: "a", Op: spec.OpIsAlive, Thread: "t", Call: 1, Return: 1, Result: spec.True}}}
 	firstCall.Warnings = slices.Repeat([]spec.Warning{{Kind: "unknown-key", Line: 1, Text: strings.Repeat("Many words. ", 30)}}, 25)
-	legal := recorded(t, "legal/jdk8-race")[0]
+	legal := recorded(t, "legal/jdk8-race")
 	for _, c := range []struct {
 		history    *spec.History
 		call, also string
 	}{
 		{firstCall, "t.isAlive() = true", "and 5 more warnings"},
-		{recorded(t, "illegal/lost-wake-up")[0], "t0.join() never returned", "This is the whole history."},
+		{recorded(t, "illegal/lost-wake-up"), "t0.join() never returned", "This is the whole history."},
 		{polled(400, 1), "t.getState() = NEW", "Left out: 378 calls and 378 actors."},
 	} {
 		t.Run(c.call, func(t *testing.T) {
@@ -155,7 +157,7 @@ func TestVerifyKeepsHostileTextAsText(t *testing.T) {
 
 func TestWhatThePageLeavesOutIsCounted(t *testing.T) {
 	var all Judgements
-	legal, illegal := recorded(t, "legal/equal-stamps")[0], recorded(t, "illegal/actor-overlap")[0]
+	legal, illegal := recorded(t, "legal/equal-stamps"), recorded(t, "illegal/actor-overlap")
 	passed, failed := judgementOf(t, "legal.jsonl", legal), judgementOf(t, "illegal.jsonl", illegal)
 	for range maxHistories + 1000 {
 		all.Add(passed, legal)
@@ -180,7 +182,7 @@ func TestWhatThePageLeavesOutIsCounted(t *testing.T) {
 func TestVerifyInFirefox(t *testing.T) {
 	var all Judgements
 	for _, name := range []string{"legal/jdk8-race", "illegal/two-starts"} {
-		h := recorded(t, name)[0]
+		h := recorded(t, name)
 		all.Add(judgementOf(t, name, h), h)
 	}
 	p := openInFirefox(t, verifyPage(t, &all))

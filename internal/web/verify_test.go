@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"example.com/threadlife/check/linear"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 )
 
@@ -30,24 +29,10 @@ func verifyPage(t *testing.T, all *Judgements) []byte {
 	return page.Bytes()
 }
 
-func recorded(t *testing.T, pattern string) (all []*spec.History) {
+func recorded(t *testing.T, name string) *spec.History {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join("..", "..", "testdata", "histories", pattern+".jsonl"))
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		h, err := spec.ReadHistory(file, bytes.NewReader(data))
-		if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, h)
-	}
-	if len(all) == 0 {
-		t.Fatal("no history matches", pattern)
-	}
-	return all
+	_, all := testkit.Histories(t, name+".jsonl")
+	return all[0]
 }
 
 // polled is a running thread that some actors all query at once, in rounds. One answer is NEW.
