@@ -6,7 +6,6 @@ import (
 	"example.com/threadlife/internal/java/machine"
 	"example.com/threadlife/internal/java/search"
 	"example.com/threadlife/internal/java/vm"
-	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
 )
 
@@ -44,13 +43,13 @@ func (s *Schedule) SlowMoves() (steps, cycle []machine.SlowMove, _ error) {
 				return nil, nil, err
 			}
 		}
-		parts[i] = putOffIdle(w.SlowMoves(), s.Invariant == spec.Progress)
+		parts[i] = putOffIdle(w.SlowMoves(), s.Cycle != nil)
 	}
 	return parts[0], parts[1], nil
 }
 
 // putOffIdle keeps a thread from beginning a line just before another thread runs, since to a reader that looks
-// like a step in which nothing happens. Only a hang needs those that are left over at the end.
+// like a step in which nothing happens. Only a livelock needs those that are left over at the end.
 func putOffIdle(moves []machine.SlowMove, all bool) (ordered []machine.SlowMove) {
 	var waiting []machine.SlowMove
 	for i, move := range moves {
@@ -58,7 +57,7 @@ func putOffIdle(moves []machine.SlowMove, all bool) (ordered []machine.SlowMove)
 			ordered = append(ordered, waiting[own])
 			waiting = slices.Delete(waiting, own, own+1)
 		}
-		if move.Idle && i+1 < len(moves) && moves[i+1].Thread != move.Thread {
+		if move.Idle && (i+1 == len(moves) || moves[i+1].Thread != move.Thread) {
 			waiting = append(waiting, move)
 		} else {
 			ordered = append(ordered, move)

@@ -4,6 +4,7 @@ package story
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/threadlife/internal/java/machine"
 	"example.com/threadlife/internal/java/vm"
@@ -38,6 +39,11 @@ type Story struct {
 	Rows    []lanes.Row
 	// Names has the threads' names by their numbers.
 	Names []string
+}
+
+// Summary is the finding, with the class and the message of its exception if it has one.
+func (s *Story) Summary() string {
+	return strings.Join(append([]string{s.Finding}, s.Stack[:min(1, len(s.Stack))]...), " ")
 }
 
 type teller struct {

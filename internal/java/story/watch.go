@@ -60,6 +60,8 @@ func (n Narrator) note(e machine.Event) string {
 		return e.Text + " gives " + t.spell(e.Value)
 	case e.Kind == machine.Step && e.Owner != nil && strings.HasPrefix(e.Text, "notify"):
 		return "wakes " + t.name(e.Owner)
+	case e.Kind == machine.Create:
+		return "makes the thread " + t.name(e.Owner)
 	case e.Kind == machine.Step && isEnd(e.Text):
 		return "ends"
 	}

@@ -2,6 +2,7 @@ package board_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +79,7 @@ func checkState(t *testing.T, m *sm.Machine, s sm.State, b *board.Board, at int)
 		listed := slices.ContainsFunc(thread.Sections, func(s board.Section) bool {
 			return slices.ContainsFunc(s.Rows, func(r board.Row) bool { return r.ID == got.Row && (r.Step == got.Step || want.Operation == "contend") })
 		})
-		if got.Step != want.Step || got.WaitsFor != want.WaitsFor || listed == (want.Step == "") {
+		if got.Step != want.Step || (got.WaitsFor == "") != (want.WaitsFor == "") || listed == (want.Step == "") {
 			t.Fatalf("state %d: %s %s, but the board has %+v", at, thread.Name, want, got)
 		}
 	}
@@ -138,4 +139,24 @@ func TestListing(t *testing.T) {
 		}
 	}
 	testkit.Golden(t, "listing.txt", text.String())
+}
+
+func TestAnOpenedStateHasEveryMove(t *testing.T) {
+	m := compile(scenarios.Must("attach-restart").Source, spec.HotSpot8)
+	b, err := board.Along(m, nil, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for at, s := 0, m.Initial(); len(m.Moves(s)) > 0; {
+		b.Open(at)
+		checkState(t, m, s, b, at)
+		moves := m.Moves(s)
+		if len(b.Edges[at]) != 2*len(moves) {
+			t.Fatalf("state %d has the edges %v, for %d moves", at, b.Edges[at], len(moves))
+		}
+		i := random.IntN(len(moves))
+		move, _ := m.Take(s, b.Moves[b.Edges[at][2*i]].Turn)
+		at, s = at+b.Edges[at][2*i+1], move.Next
+	}
 }

@@ -81,8 +81,9 @@ func (j *Java) Follow(s *java.Schedule) (route []int, cycle int, _ error) {
 			return nil, 0, fmt.Errorf("at step %d: %w", len(t.frames)+1, machine.ErrImpossible)
 		}
 	}
-	// The search puts off the exit of a thread that nobody waits for. A hang is seen only once those are over.
-	for s.Invariant == spec.Progress && round == nil && len(t.frames) < 2*MaxJavaSteps && t.takeAny() {
+	// A deadlock is seen only once the threads that are done have exited, and the others have come up to their waits.
+	for hangs := s.Invariant == spec.Progress && round == nil; hangs && len(t.frames) < 2*MaxJavaSteps; {
+		hangs = t.takeAny()
 	}
 	if breaks := t.last.result.Breaks; round == nil && breaks != s.Invariant && (s.Invariant != spec.Progress || t.last.fate != deadlocked) {
 		return nil, 0, fmt.Errorf("%s does not break at its end: %w", s.Invariant, machine.ErrImpossible)
@@ -90,8 +91,10 @@ func (j *Java) Follow(s *java.Schedule) (route []int, cycle int, _ error) {
 	return j.add(t), len(round), nil
 }
 
+// takeAny moves some thread, and one that has left the source if it can.
 func (t *trail) takeAny() bool {
-	return slices.ContainsFunc(t.last.standings, func(s machine.Standing) bool { return t.takeUsual(s.Thread.Number, true) })
+	move := func(s machine.Standing) bool { return t.takeUsual(s.Thread.Number, true) }
+	return slices.ContainsFunc(t.last.standings, func(s machine.Standing) bool { return s.Line() == 0 && move(s) }) || slices.ContainsFunc(t.last.standings, move)
 }
 
 // Sample adds a run in which the threads take turns, a line each, and returns its route.

@@ -164,7 +164,7 @@ func (d *describer) endingOf(f *frame) Ending {
 	}
 	if run.Invariant != "" {
 		run.Events, run.Standings = run.Events[:f.end], f.standings
-		e.Broken, e.Finding = []Broken{{Name: run.Invariant}}, story.Tell(&run, false).Finding
+		e.Broken, e.Finding = []Broken{{Name: run.Invariant}}, story.Tell(&run, false).Summary()
 	}
 	return e
 }

@@ -77,7 +77,7 @@ func TestEveryFailureOfJavaPlaysToItsEnd(t *testing.T) {
 				}
 				played++
 				ending := b.Endings[b.Ending[states(&b.Tables, route)[len(route)]]]
-				if want := must(failure.Story(false)).Finding; cycle == 0 && ending.Finding != want {
+				if want := must(failure.Story(false)).Summary(); cycle == 0 && ending.Finding != want {
 					t.Errorf("%s on %s ends with\n%s\nand the terminal says\n%s", file, vm, ending.Finding, want)
 				}
 			}

@@ -62,7 +62,7 @@ func place(m *sm.Machine, cell sm.Cell) *Field {
 		f.Box = lockBox
 	case t != nil && known:
 		spot := spotOf(m, t, name)
-		if spot.label != name && name != "natives" {
+		if spot.label != name {
 			f.Name = owner + ": " + longLabel(spot)
 		}
 		if t.Kind != spec.Actor || spot.box == "" {

@@ -60,7 +60,7 @@ func TestASecondOSThreadIsShown(t *testing.T) {
 		"jamvm-openjdk": {"native thread", "start.link", "start.create", "linked", "left to the collector"},
 	} {
 		b := Whole(compileOn(t, vm, source, "unlock:t.monitor@start"), 100_000)
-		first, second, count := fieldNamed(b, "t: "+c.record), fieldNamed(b, "t: second "+c.record), fieldNamed(b, "t.natives")
+		first, second, count := fieldNamed(b, "t: "+c.record), fieldNamed(b, "t: second "+c.record), fieldNamed(b, "t: OS threads so far")
 		value := func(f *Field, state int) string { return f.Values[f.At[b.Memory[state]]] }
 		if want := []string{"none", c.stage, "bound"}; !slices.Equal(second.Values, want) {
 			t.Fatalf("%s: the second record is %q, want %q", vm, second.Values, want)

@@ -8,7 +8,7 @@ import (
 // position says where a thread stands, in words for a student.
 func position(m *sm.Machine, s sm.State, thread string) sm.Position {
 	p := m.Position(s, thread)
-	p.Doc = explain(p)
+	p.Doc, p.WaitsFor = explain(p), waitsFor(m, s, thread, p)
 	return p
 }
 

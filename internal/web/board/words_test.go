@@ -96,7 +96,7 @@ func TestWaitsInPlainWords(t *testing.T) {
 
 // ownWords are the names of fields that a VM's source has too, or that are plain English.
 var ownWords = strings.Fields(`threadStatus eetop daemon priority stillborn interrupted attaching exiting suspended permit pins
-	monitor interruptLock natives`)
+	monitor interruptLock`)
 
 func TestNoBookkeepingIsShown(t *testing.T) {
 	limit := 150
