@@ -79,8 +79,8 @@ func TestJavaFiles(t *testing.T) {
 		{"explore Good.java Typo.java --json", 2, `{"file":"Typo.java","verdict":"refused"`},
 		{"run Good.java", 2, "add --java"},
 	})
-	if page := contents(t, "bad.html"); strings.Contains(page, "<script") || !strings.Contains(page, "&lt;/pre&gt;&lt;script&gt;") {
-		t.Errorf("a thread's name must stay text in\n%s", page)
+	if page := contents(t, "bad.html"); strings.Contains(page, "</pre><script>") || !strings.Contains(page, "<title>threadlife: Bad.java") {
+		t.Errorf("the page should be that of Bad.java, with no thread's name in its markup:\n%.500s", page)
 	}
 	saved := contents(t, "bad.schedule")
 	for name, text := range map[string]string{"cut": saved[:len(saved)-4], "other": strings.Replace(saved, "step 2", "step 9", 1)} {

@@ -54,7 +54,7 @@ Exit codes: 0 everything holds, 1 something does not, 2 bad usage or input, 3 in
 		SilenceUsage:  true,
 	}
 	root.AddCommand(listCommand(a), protocolCommand(a), exploreCommand(a), runCommand(a), conformCommand(a), replayCommand(a), verifyCommand(a), exportCommand(a),
-		windowsCommand(a), whyCommand(a), huntCommand(a), racesCommand(a), learnCommand(a))
+		windowsCommand(a), whyCommand(a), huntCommand(a), racesCommand(a), learnCommand(a), playgroundCommand(a))
 	refuseUnknownTopics(root)
 	root.SetArgs(args)
 	root.SetOut(out)

@@ -121,8 +121,9 @@ func (p *tab) visit(fragment string) {
 func (p *tab) await(condition string) {
 	p.Helper()
 	p.do(chromedp.Evaluate[chromedp.Void](`new Promise((done) => {
-		const check = () => `+condition+` && done();
-		new MutationObserver(check).observe(document, {childList: true, subtree: true});
+		const check = () => (`+condition+`) && done(observer.disconnect());
+		const observer = new MutationObserver(check);
+		observer.observe(document, {childList: true, subtree: true, attributes: true});
 		check();
 	})`, chromedp.EvalAwaitPromise))
 }
@@ -132,6 +133,16 @@ func eval[T any](p *tab, expression string) T {
 	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](expression))
 	if err != nil {
 		p.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+// settled is eval for a promise.
+func settled[T any](p *tab, promise string) T {
+	p.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](promise, chromedp.EvalAwaitPromise))
+	if err != nil {
+		p.Fatal(err)
 	}
 	return value
 }
@@ -181,6 +192,31 @@ func (p *tab) link() string {
 	p.Helper()
 	p.press("l")
 	return strings.TrimPrefix(eval[string](p, `document.querySelector("#status input").value`), p.url.String())
+}
+
+// reload opens the page afresh at whatever its address is by now.
+func (p *tab) reload() {
+	p.Helper()
+	p.load(eval[string](p, "location.hash"))
+}
+
+// wantInView fails unless the middle of an element is in the window, and is not covered.
+func (p *tab) wantInView(selector string) {
+	p.Helper()
+	if !eval[bool](p, fmt.Sprintf(`{
+		const element = document.querySelector(%q);
+		const box = element.getBoundingClientRect();
+		element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+	}`, selector)) {
+		p.Errorf("%s is not in view", selector)
+	}
+}
+
+func (p *tab) wantNoOverflow() {
+	p.Helper()
+	if over := eval[int](p, `document.documentElement.scrollWidth - document.documentElement.clientWidth`); over > 0 {
+		p.Errorf("%s is %d pixels too wide", eval[string](p, "location.hash"), over)
+	}
 }
 
 func (p *tab) screenshot(path string) {

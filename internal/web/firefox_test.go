@@ -217,7 +217,7 @@ func evalInFirefox[T any](p *firefoxTab, expression string) T {
 // load opens the page afresh at a link's fragment.
 func (p *firefoxTab) load(fragment string) {
 	p.Helper()
-	p.url.RawQuery += "x" // or the browser would only move within the page
+	p.do("Navigate", fields{"url": "about:blank"}) // or Marionette would take it for a move within the page, and not wait
 	p.do("Navigate", fields{"url": p.url.String() + fragment})
 	p.await(`document.querySelector("main")`)
 }

@@ -49,7 +49,7 @@ func TestWinByClicks(t *testing.T) {
 
 	p.click("#step-3")
 	p.click("#run-2")
-	p.want(".hue1 .next", "Waits for a change to t.osState")
+	p.want(".hue1 .next", "Waits for the new OS thread to report that it is ready")
 	p.want(".hue2 .next", "Waits for Threads_lock, which a holds")
 	p.want(".held.hue1", "Threads_lock")
 	p.want(".changed", "ALLOCATED")

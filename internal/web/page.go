@@ -1,5 +1,5 @@
-// Package web writes the pages in which a reader steps through a scenario: the course, and the
-// report of a search. Each is one HTML file that needs no server and no network.
+// Package web writes the pages: the course, the playground, and the reports of explore and verify.
+// Each is one HTML file that needs no server and no network. docs/browser.md describes them.
 package web
 
 import (
@@ -24,35 +24,59 @@ type asset string
 // withPlayer puts the player's assets before a page's own.
 func withPlayer(own ...asset) []asset {
 	return append([]asset{
-		"player.css", "picture.css", "records.css", "history.css",
-		"game.js", "link.js", "columns.js", "records.js", "picture.js", "history.js", "player.js",
+		"source.css", "player.css", "picture.css", "records.css", "history.css",
+		"game.js", "link.js", "source.js", "columns.js", "records.js", "picture.js", "history.js", "status.js", "player.js",
 	}, own...)
 }
 
-// writePage writes a page that has some assets beside page.css and dom.js. The data travels as gzipped
-// JSON in base64, and the scripts make only text nodes of it, so nothing in it can become markup.
+// page is what page.html is filled with.
+type page struct {
+	Title, ScriptHash string
+	Style             template.CSS
+	Script            template.JS
+	// Data and Checker are gzipped. Only the playground has a checker, and only it may start a worker.
+	Data, Checker []byte
+}
+
+// writePage writes a page that has some assets beside page.css and dom.js.
 func writePage[Data any](w io.Writer, title string, own []asset, data Data) error {
-	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
-	if err := json.NewEncoder(zip).Encode(data); err != nil {
-		return err
-	}
-	if err := zip.Close(); err != nil {
-		return err
-	}
-	page, err := template.ParseFS(assets, "assets/page.html")
+	p, err := newPage(title, own, data)
 	if err != nil {
 		return err
+	}
+	return p.write(w)
+}
+
+// newPage packs the data as gzipped JSON, which travels in base64. The scripts make only text nodes of it,
+// so nothing in it can become markup.
+func newPage[Data any](title string, own []asset, data Data) (*page, error) {
+	text, err := json.Marshal(data)
+	if err != nil {
+		return nil, err
 	}
 	all := append([]asset{"page.css", "dom.js"}, own...)
 	script := `"use strict";` + "\n" + concat(".js", all)
 	hash := sha256.Sum256([]byte(script))
-	return page.Execute(w, struct {
-		Title, ScriptHash string
-		Style             template.CSS
-		Script            template.JS
-		Data              []byte
-	}{title, base64.StdEncoding.EncodeToString(hash[:]), template.CSS(concat(".css", all)), template.JS(script), packed.Bytes()})
+	return &page{
+		Title: title, ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Style: template.CSS(concat(".css", all)), Script: template.JS(script), Data: compress(text),
+	}, nil
+}
+
+func (p *page) write(w io.Writer) error {
+	frame, err := template.ParseFS(assets, "assets/page.html")
+	if err != nil {
+		return err
+	}
+	return frame.Execute(w, p)
+}
+
+func compress(data []byte) []byte {
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	_, _ = zip.Write(data) // a buffer takes everything
+	_ = zip.Close()
+	return packed.Bytes()
 }
 
 // concat joins the assets of one kind.

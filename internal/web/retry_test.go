@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"example.com/threadlife/internal/set"
 	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/internal/web/lessons"
@@ -127,13 +125,4 @@ func (r retried) check(m *sm.Machine, mend *regexp.Regexp) error {
 		return fmt.Errorf("the page says %q, want %q", r.Status, verdict)
 	}
 	return nil
-}
-
-func settled[T any](p *tab, promise string) T {
-	p.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](promise, chromedp.EvalAwaitPromise))
-	if err != nil {
-		p.Fatal(err)
-	}
-	return value
 }

@@ -7,7 +7,7 @@ function h(selector, attributes, ...children) {
   element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (!value) continue;
-    if (name === "onclick") element.addEventListener("click", value);
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "class") element.classList.add(value);
     else element.setAttribute(name, value);
   }
@@ -24,7 +24,7 @@ const code = (text) => h("code", {}, text);
 const button = (id, label, key, onclick) =>
   h("button", { id, onclick, "aria-keyshortcuts": key }, label, key && h("kbd", { "aria-hidden": "true" }, key));
 
-// prose turns a lesson's [brackets] into code.
+// prose turns [brackets] into code.
 const prose = (text) => text.split(/[[\]]/).map((piece, i) => (i % 2 ? code(piece) : piece));
 
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
@@ -32,10 +32,17 @@ const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s
 // hue is the class that gives a thread its colour.
 const hue = (thread) => `hue${thread % 6}`;
 
-async function loadData() {
-  const bytes = Uint8Array.from(atob(JSON.parse(document.getElementById("data").textContent)), (c) => c.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+// gunzip streams the bytes of a gzipped text in base64.
+function gunzip(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 }
+
+// embedded reads what Go has packed into the element with some id.
+const embedded = (id) => new Response(gunzip(JSON.parse(document.getElementById(id).textContent)));
+
+const loadData = () => embedded("data").json();
 
 function show(...children) {
   fill(document.getElementById("page"), children);

@@ -1,9 +1,22 @@
 // Walking a board, the state graph that package board exports. Nothing here knows a protocol.
 
+// A thread takes these ways only if the player says so.
+const excuses = ["fault", "timeout", "spurious"];
+
 class Graph {
   constructor(board) {
+    this.use(board);
+  }
+
+  // use also takes a board that has grown. Its states and moves have kept their numbers.
+  use(board) {
     this.board = board;
     this.names = board.threads.map((t) => t.name);
+  }
+
+  // isOpen says whether the board has every move of a state.
+  isOpen(state) {
+    return this.board.whole || this.board.opened?.includes(state);
   }
 
   // edges lists the moves that can happen in a state: of one thread, or of all.
@@ -19,7 +32,7 @@ class Graph {
 
   // usual is the move that a thread makes if the player has nothing to choose.
   usual(state, thread) {
-    const edges = this.edges(state, thread).filter((e) => e.choice !== "fault" && e.choice !== "timeout");
+    const edges = this.edges(state, thread).filter((e) => !excuses.includes(e.choice));
     return edges.find((e) => !e.choice) ?? (edges.length === 1 ? edges[0] : undefined);
   }
 
@@ -28,12 +41,23 @@ class Graph {
     return t.places[t.at[state]];
   }
 
+  // section is the index of the one in a thread's listing that has some row.
+  section(thread, row) {
+    return this.board.threads[thread].sections.findIndex((s) => s.rows.some((r) => !r.removed && r.id === row));
+  }
+
+  // endsLine says whether a move ends a line of Java, or a statement of a scenario.
+  endsLine({ last, from, to, thread }) {
+    return last || this.section(thread, this.place(from, thread).row) !== this.section(thread, this.place(to, thread).row);
+  }
+
+  // value is empty for a variable that does not exist in the state.
   value(state, field) {
     return field.values[field.at[this.board.memory[state]]];
   }
 
   changes(from, to) {
-    return this.board.fields.filter((field) => this.value(from, field) !== this.value(to, field));
+    return this.board.fields.filter((field) => this.value(from, field) !== this.value(to, field) && this.value(to, field));
   }
 
   ending(state) {
@@ -51,6 +75,21 @@ class Graph {
     for (let edge; !seen.has(state) && this.toGo(state) !== 0 && (edge = this.usual(state, thread)); state = edge.to) {
       seen.add(state);
       edges.push(edge);
+    }
+    return edges;
+  }
+
+  // line lists a move and the rest of its thread's line, with the VM's asides that come up on the way.
+  line(first) {
+    const edges = [first];
+    const seen = new Set([first.from]);
+    for (let ended = this.endsLine(first), state = first.to; !seen.has(state) && this.toGo(state) !== 0; state = edges.at(-1).to) {
+      seen.add(state);
+      const aside = this.edges(state).find((e) => e.aside && !e.choice);
+      const edge = aside ?? (!ended && this.usual(state, first.thread));
+      if (!edge) break;
+      edges.push(edge);
+      ended ||= !aside && this.endsLine(edge);
     }
     return edges;
   }
@@ -76,14 +115,18 @@ class Graph {
   }
 }
 
+const beginsWith = (edges, first) => first.every((edge, i) => edge.id === edges[i]?.id);
+
 // Game is a position on a board, with the moves that led to it and those that can be redone.
 class Game extends Graph {
   path = [];
   at = 0;
   // before is the state that the picture marks changes against.
   before = 0;
-  // cycle is the number of moves at the end of the path that repeat for ever.
-  cycle = 0;
+  // given is set while the path is one that the page has loaded. Its cycle is the number of moves at the end that repeat
+  // for ever, and its finale returns what to say at the end, given what would be said otherwise.
+  given;
+  byLine = false;
 
   get taken() {
     return this.path.slice(0, this.at);
@@ -97,17 +140,48 @@ class Game extends Graph {
     return this.toGo(this.state) === 0;
   }
 
-  load(path, at, cycle = 0) {
-    Object.assign(this, { path, at, cycle, before: at ? path[at - 1].from : 0 });
+  get atEnd() {
+    return this.at === this.path.length;
+  }
+
+  // beats cuts the path into what the player takes as one step: a move, or by lines all that one thread does
+  // on a line before another runs. Its lead is the move that it is named after. One always ends at the position.
+  beats() {
+    const beats = [];
+    let own;
+    for (const [i, edge] of this.path.entries()) {
+      const goesOn = this.byLine && i > 0 && i !== this.at && (edge.aside || (own?.thread === edge.thread && !this.endsLine(own)));
+      if (!goesOn) beats.push({ start: i, lead: edge, edges: [] });
+      const beat = beats.at(-1);
+      beat.edges.push(edge);
+      Object.assign(beat, { end: i + 1, to: edge.to, lead: beat.lead.aside && !edge.aside ? edge : beat.lead });
+      if (!edge.aside) own = edge;
+    }
+    return beats;
+  }
+
+  get lastBeat() {
+    return this.beats().find((beat) => beat.end === this.at);
+  }
+
+  get nextBeat() {
+    return this.beats().find((beat) => beat.start === this.at);
+  }
+
+  load(path, at, given) {
+    Object.assign(this, { path, given });
+    this.seek(at);
   }
 
   seek(at) {
-    this.load(this.path, Math.max(0, Math.min(at, this.path.length)), this.cycle);
+    this.at = Math.max(0, Math.min(at, this.path.length));
+    this.before = this.lastBeat?.edges[0].from ?? 0;
   }
 
+  // take keeps the rest of the path if the moves are its own next ones.
   take(edges) {
-    const path = [...this.taken, ...edges];
-    Object.assign(this, { before: this.state, path, at: path.length, cycle: 0 });
+    if (!beginsWith(this.path.slice(this.at), edges)) Object.assign(this, { path: [...this.taken, ...edges], given: undefined });
+    Object.assign(this, { before: this.state, at: this.at + edges.length });
   }
 
   // calls lists the scenario's calls so far. A call that has not returned has no result.

@@ -2,23 +2,29 @@
 
 const callText = (call) => (call.result ? `${call.text} → ${call.result}` : `${call.text} …`);
 
+// shownThreads leaves out the VM's own thread while a run is stepped by lines.
+const shownThreads = (game) => [...game.names.keys()].filter((thread) => !game.byLine || game.board.threads[thread].kind !== "launcher");
+
 // drawTimeline has a lane for each thread: a bar for each call, over a tick for each step.
 function drawTimeline(game, seek) {
   const calls = game.calls();
+  const beats = game.beats();
+  const column = beats.flatMap((beat, i) => beat.edges.map(() => i + 2));
   let row = 1;
-  const lanes = game.names.map((name, thread) => {
+  const lanes = shownThreads(game).map((thread) => {
     const own = calls.filter((call) => call.thread === thread);
     const top = row;
-    const ticks = top + own.reduce((depth, call) => Math.max(depth, call.depth + 1), 1);
+    const ticks = top + own.reduce((depth, call) => Math.max(depth, call.depth + 1), 0);
     row = ticks + 1;
     return h(".lane", { class: hue(thread) },
-      h("code.name", { style: `grid-area: ${top} / 1 / ${row}` }, name),
-      own.map((call) => h(".bar", { class: !call.result && "open", style: `grid-area: ${top + call.depth} / ${call.first + 2} / auto / ${call.last + 3}` },
-        callText(call))),
-      game.path.map((edge, i) => edge.thread === thread &&
+      h("code.name", { style: `grid-area: ${top} / 1 / ${row}` }, game.names[thread]),
+      own.map((call) =>
+        h(".bar", { class: !call.result && "open", style: `grid-area: ${top + call.depth} / ${column[call.first]} / auto / ${column[call.last] + 1}` },
+          callText(call))),
+      beats.map(({ lead, end }, i) => lead.thread === thread &&
         h(".tick", {
-          class: i + 1 === game.at ? "now" : i >= game.at && "future",
-          style: `grid-area: ${ticks} / ${i + 2}`, title: `${i + 1}. ${edge.step}`, onclick: () => seek(i + 1),
+          class: end === game.at ? "now" : end > game.at && "future",
+          style: `grid-area: ${ticks} / ${i + 2}`, title: `${i + 1}. ${lead.step}`, onclick: () => seek(end),
         })));
   });
   return h(".lanes", {}, lanes);
@@ -26,45 +32,41 @@ function drawTimeline(game, seek) {
 
 // drawSequence has a lifeline for each thread and one for the state that they share. A solid arrow
 // is a write. A dashed one goes to a thread that the step lets move on.
-function drawSequence(game, seek) {
+function drawSequence(game, source, seek) {
   const calls = game.calls();
-  const shared = game.names.length;
+  const threads = shownThreads(game);
+  const shared = threads.length;
   const stuck = (state, thread) => game.place(state, thread).waitsFor || game.place(state, thread).idle;
   const arrow = (kind, from, to) =>
     h(`.arrow.${kind}`, { class: to < from && "back", style: `grid-column: ${Math.min(from, to) + 2} / ${Math.max(from, to) + 2}` });
-  const note = (text) => h(".aside", {}, text);
+  const cycleStart = game.given?.cycle > 0 ? game.path.length - game.given.cycle : -1;
 
-  function drawChange(edge, field) {
-    const value = game.value(edge.to, field);
-    if (field.box === "window") {
-      const verb = value === "true" ? "opens" : "closes";
-      return h(`small.${verb}`, {}, `${field.thread}: window ${verb}: ${field.label}`);
-    }
-    return code(field.box === "lock" && value !== "free" ? `${field.name} held by ${value}` : `${field.name} = ${value}`);
-  }
-
-  function drawStep(edge, i) {
-    const changes = game.changes(edge.from, edge.to).filter((field) => field.box !== "answer" || !field.label.endsWith("()"));
-    const own = calls.filter((call) => call.thread === edge.thread);
+  function drawBeat(beat, i) {
+    const { lead, edges: [{ from }], to, start, end } = beat;
+    const mover = Math.max(threads.indexOf(lead.thread), 0);
+    const changes = drawChanges(game, from, to, "local");
+    const own = game.byLine ? [] : calls.filter((call) => call.thread === lead.thread);
     const label = [
-      own.filter((call) => call.first === i && call.last !== i).map((call) => h("strong", {}, call.text)),
-      h("code", { title: game.place(edge.from, edge.thread).doc }, edge.step, edge.choice && ` (${edge.choice})`),
-      own.filter((call) => call.last === i && call.result).map((call) => h("strong", {}, callText(call))),
+      own.filter((call) => call.first === start && call.last !== start).map((call) => h("strong", {}, call.text)),
+      drawBeatName(game, source, beat),
+      notesOf(game, beat).map((note) => h("strong", {}, note)),
     ];
-    const busy = (thread) => calls.some((call) => call.thread === thread && call.first <= i && i <= call.last);
+    const busy = (thread) => calls.some((call) => call.thread === thread && call.first < end && start <= call.last);
     return [
-      game.cycle > 0 && i === game.path.length - game.cycle && note("From here, these steps repeat for ever:"),
-      h(".event", { class: hue(edge.thread), onclick: () => seek(i + 1) }, h("span.number", {}, String(i + 1)),
-        game.names.map((_, thread) =>
-          h(`.life.${hue(thread)}`, { class: busy(thread) && "busy", style: `grid-column: ${thread + 2}` }, thread === edge.thread && label)),
-        h(".life.shared", { style: `grid-column: ${shared + 2}` }, changes.map((field) => drawChange(edge, field))),
-        changes.length > 0 && arrow("write", edge.thread, shared),
-        game.names.map((_, thread) => thread !== edge.thread && stuck(edge.from, thread) && !stuck(edge.to, thread) && arrow("wake", edge.thread, thread))),
+      start <= cycleStart && cycleStart < end && h(".aside", {}, "From here, these steps repeat for ever:"),
+      h(".event", { class: hue(lead.thread), onclick: () => seek(end) }, h("span.ordinal", {}, String(i + 1)),
+        threads.map((thread, at) =>
+          h(`.life.${hue(thread)}`, { class: busy(thread) && "busy", style: `grid-column: ${at + 2}` }, at === mover && label)),
+        h(".life.shared", { style: `grid-column: ${shared + 2}` }, changes),
+        changes.length > 0 && arrow("write", mover, shared),
+        threads.map((thread, at) => at !== mover && stuck(from, thread) && !stuck(to, thread) && arrow("wake", mover, at))),
     ];
   }
 
+  const conclusion = conclude(game);
   return h(".events", { style: `--lines: ${shared}` },
-    h(".event.heads", {}, h("span", {}), game.names.map((name, thread) => h("code", { class: hue(thread) }, name)), h("code", {}, "shared state")),
-    game.taken.map(drawStep),
-    game.ending(game.state).broken?.map(({ name, doc }) => h(".aside.broken", {}, h("strong", {}, `${name} is broken. `), `It promises: ${doc}`)));
+    h(".event.heads", {}, h("span", {}),
+      threads.map((thread) => h("span", {}, h("code", { class: hue(thread) }, game.names[thread]))), h("span.shared", {}, code("shared state"))),
+    game.beats().filter((beat) => beat.end <= game.at).map(drawBeat),
+    conclusion && h(".aside", { class: isBad(game) && "broken" }, conclusion));
 }

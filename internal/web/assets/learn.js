@@ -37,19 +37,27 @@ function drawContents(course) {
 }
 
 class LessonPage {
-  // schedule is the win that a sequel tries, if it is not that of Show me.
-  constructor(course, lesson, part, inSequel, moves, schedule) {
+  // A link to a sequel may have the win that is tried there. If not, that is the win of Show me.
+  constructor(course, lesson, part, link) {
+    const inSequel = link.has("sequel");
+    const own = new Graph(part.board);
+    const solution = own.follow(part.solution);
+    const tried = inSequel && link.has("win") ? readMoves(own, link.get("win")) : solution;
+    if (own.toGo(tried.at(-1)?.to ?? 0) !== 0) throw new BadLink("the schedule that it tries again is no win");
     Object.assign(this, { course, lesson, part, inSequel });
     this.game = new Game(inSequel ? part.sequel.board : part.board);
-    const edges = readMoves(this.game, moves);
-    this.game.load(edges, edges.length);
+    const retry = inSequel && new Retry(own, tried, this.game);
+    const finale = () => drawRetryVerdict(retry, this.player);
+    const edges = readMoves(this.game, link.get("moves"));
+    const isRetry = retry && edges.length === retry.edges.length && beginsWith(edges, retry.edges);
+    this.game.load(edges, readPosition(link, edges), isRetry && link.has("win") ? { finale } : undefined);
+    this.showMe = () => (retry ? this.player.play(retry.edges, finale) : this.player.play(solution));
     this.top = h("header.top", {});
     this.brief = h("section.brief", {});
-    const solution = new Graph(part.board).follow(part.solution);
     this.player = new Player(this.game, {
-      where: inSequel ? { ...part.where, sequel: 1 } : part.where,
+      where: inSequel ? { ...part.where, sequel: 1, win: spellMoves(tried) } : part.where,
       changed: (own) => this.update(own),
-      showMe: () => (inSequel ? this.retry(schedule ?? solution) : this.player.play(solution)),
+      showMe: this.showMe,
     });
     show(this.top, h("main", {}, this.brief, this.player.element));
     this.player.update();
@@ -92,8 +100,8 @@ class LessonPage {
   drawWin() {
     const { part, win } = this;
     const enterSequel = () => {
-      history.pushState(null, "", linkTo({ ...part.where, sequel: 1 }));
-      new LessonPage(this.course, this.lesson, part, true, "", win).retry(win);
+      address.keep();
+      new LessonPage(this.course, this.lesson, part, new URLSearchParams({ sequel: 1, win: spellMoves(win) })).showMe();
     };
     return [
       h("p", { id: "won", role: "status" }, h("strong", {}, "Goal met "), `in ${count(win.length, "step")}. `,
@@ -116,12 +124,6 @@ class LessonPage {
     const label = !next ? "All lessons" : this.lesson.parts.includes(next) ? "Next part" : "Next lesson";
     return button("next", label, "N", () => (location.hash = next ? linkTo(next.where) : ""));
   }
-
-  // retry plays on the sequel's board a schedule that won on the part's own.
-  retry(turns) {
-    const retry = new Retry(new Graph(this.part.board), turns, this.game);
-    this.player.play(retry.edges, () => drawVerdict(retry, this.player));
-  }
 }
 
 loadData().then((course) => {
@@ -134,6 +136,6 @@ loadData().then((course) => {
     if (!lesson) throw new BadLink("it names no lesson of this course");
     const part = pick(lesson.parts, link, "part");
     if (link.has("sequel") && !part.sequel) throw new BadLink("that part has no sequel");
-    new LessonPage(course, lesson, part, link.has("sequel"), link.get("moves"));
+    new LessonPage(course, lesson, part, link);
   });
 });

@@ -89,8 +89,8 @@ class Retry {
 
 const listedRows = (graph, thread) => graph.board.threads[thread].sections.flatMap((s) => s.rows).filter((row) => !row.removed);
 
-// drawVerdict says how a retry ended, once the player's game stands at that end.
-function drawVerdict({ stopped, detours }, player) {
+// drawRetryVerdict says how a retry ended, once the player's game stands at that end.
+function drawRetryVerdict({ stopped, detours }, player) {
   const { game } = player;
   const name = (thread) => code(game.names[thread]);
   const { broken } = game.ending(game.state);
