@@ -193,6 +193,12 @@ func (c *Class) Verify() {
 			if m.Has(syntax.Abstract) && c.Implementation(m) == nil {
 				c.program.Complain(c.Pos, "%s is not abstract and does not override abstract method %s in %s", c, m.signature(), each)
 			}
+			// The library's own helpers are final too, and a program cannot see those.
+			if sealed := m.Has(syntax.Final) && !m.Has(syntax.Private) && (!each.Library || m.Has(syntax.Public)); sealed && each != c {
+				if own := c.Implementation(m); own != nil && own != m && !own.Class.Library {
+					c.program.Complain(own.At, "%s in %s cannot override %[1]s in %[3]s, which is final", m.signature(), own.Class, each)
+				}
+			}
 		}
 	}
 }

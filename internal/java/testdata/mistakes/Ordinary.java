@@ -2,9 +2,11 @@ public class Ordinary {
     int field;
     class Inner {}
     static class Lazy implements Runnable {} // error: Lazy is not abstract and does not override abstract method run() in Runnable
+    static class Undying extends Thread { public boolean isAlive() { return true; } } // error: cannot override isAlive() in Thread, which is final
     static void take(int n) {}
 
     public static void main(String[] args) {
+        new Undying();
         int count = 0;
         cuont++; // error: cannot find symbol: variable cuont; did you mean "count"?
         Thred t = null; // error: cannot find symbol: class Thred; did you mean "Thread"?
