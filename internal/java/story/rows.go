@@ -21,6 +21,11 @@ func locationOf(e machine.Event) location { return location{e.Owner, e.Detail, e
 
 func isAccess(e machine.Event) bool { return e.Kind == machine.Read || e.Kind == machine.Write }
 
+// isListChange reports whether an event adds to or takes from one of the collections that are not thread-safe.
+func isListChange(e machine.Event) bool {
+	return e.Kind == machine.Write && e.Inside != "" && e.Text == "items" && !e.Fresh
+}
+
 // contested has the variables that several threads use, and that are written while there are several.
 func contested(events []machine.Event) map[location]bool {
 	users, written, found := map[location][]*machine.Thing{}, map[location]bool{}, map[location]bool{}
@@ -112,6 +117,8 @@ func (t *teller) rows(end int, steps bool) []lanes.Row {
 				b.access(e)
 			} else if e.Inside != "" && t.Invariant == machine.DataRace && locationOf(e) == locationOf(events[end-1]) && !e.Fresh {
 				b.note(e, verbOf(e)+" "+b.variable(e))
+			} else if isListChange(e) && shared[locationOf(e)] {
+				b.note(e, "changes "+b.variable(e))
 			}
 		case e.Kind == machine.Step:
 			b.step(e, steps || unfolded[i])
