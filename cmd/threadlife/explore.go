@@ -108,7 +108,7 @@ func (e *explorer) exploreScenarios(ctx context.Context, names []string) error {
 			kept = append(kept, results...)
 		}
 	}
-	return e.writeOutputs(ctx, kept)
+	return e.writeScenarioOutputs(ctx, kept)
 }
 
 // compile makes a machine for each scenario on each of its VMs, or else names the budget that ran out.

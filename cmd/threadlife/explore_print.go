@@ -93,27 +93,41 @@ func (e *explorer) printUnsearched(scenarios []*spec.Scenario, spent string) err
 	return nil
 }
 
-func (e *explorer) writeOutputs(ctx context.Context, results []*search.Result) error {
-	if e.html != "" {
-		if err := e.writePage(ctx, e.html, &e.budgets, func(w io.Writer) error { return web.Explore(w, results) }); err != nil {
+func (e *explorer) writeScenarioOutputs(ctx context.Context, results []*search.Result) error {
+	found := savable{remark: "There is no counterexample or witness"}
+	if s := schedule.Of(results...); s != nil && e.save != "" {
+		route := routeOf(s)
+		found = savable{s.Write, fmt.Sprintf("\nTo replay it %s:\n  threadlife replay %s%s", route.on, shellescape.Quote(e.save), route.flags)}
+		if route.obstacle != "" {
+			found.remark = fmt.Sprintf("\nThe run is saved in %s. No runtime can be made to follow it: %s.", e.save, route.obstacle)
+		}
+	}
+	return e.writeOutputs(ctx, func(w io.Writer) error { return web.Explore(w, results) }, found)
+}
+
+// savable is the run for --save, with what to say once it is written. If there is no run, the remark says so.
+type savable struct {
+	write  func(io.Writer) error
+	remark string
+}
+
+// writeOutputs writes the files that the flags ask for. draw is nil if there is nothing for a page to show.
+func (e *explorer) writeOutputs(ctx context.Context, draw func(io.Writer) error, run savable) error {
+	if e.html != "" && draw != nil {
+		if err := e.writePage(ctx, e.html, &e.budgets, draw); err != nil {
 			return err
 		}
 	}
-	if e.save == "" {
+	switch {
+	case e.save == "":
+		return nil
+	case run.write == nil:
+		e.tell(run.remark + ", so " + e.save + " was not written.")
 		return nil
 	}
-	s := schedule.Of(results...)
-	if s == nil {
-		e.tell("There is no counterexample or witness, so " + e.save + " was not written.")
-		return nil
+	err := e.write(output{e.save, aSchedule}, run.write)
+	if err == nil && !e.isStream(e.save) {
+		e.tell(run.remark)
 	}
-	if err := e.write(output{e.save, aSchedule}, s.Write); err != nil || e.isStream(e.save) {
-		return err
-	}
-	if route := routeOf(s); route.obstacle != "" {
-		e.tell(fmt.Sprintf("\nThe run is saved in %s. No runtime can be made to follow it: %s.", e.save, route.obstacle))
-	} else {
-		e.tell(fmt.Sprintf("\nTo replay it %s:\n  threadlife replay %s%s", route.on, shellescape.Quote(e.save), route.flags))
-	}
-	return nil
+	return err
 }

@@ -35,6 +35,7 @@ func (e *explorer) exploreJava(ctx context.Context, files []string, listed bool)
 	}
 	e.java.Search.MaxStates, e.java.Machine.Unsliced = e.options.MaxStates, e.options.NoReduce
 	var all []*java.Result
+	var unchecked []string
 	counts := map[spec.Verdict]int{}
 	for _, file := range files {
 		results, err := e.searchFile(ctx, file)
@@ -47,7 +48,7 @@ func (e *explorer) exploreJava(ctx context.Context, files []string, listed bool)
 		case err == nil:
 			all, err = append(all, results...), e.printJava(results, listed)
 		case listed:
-			verdict, err = refused, e.printRefusal(file, err)
+			verdict, unchecked, err = refused, append(unchecked, file), e.printRefusal(file, err)
 		}
 		if counts[verdict]++; err != nil {
 			return err
@@ -57,7 +58,7 @@ func (e *explorer) exploreJava(ctx context.Context, files []string, listed bool)
 		e.tell(fmt.Sprintf("\n%s: %d pass, %d fail, %d incomplete, %d refused.",
 			english.Plural(len(files), "file", ""), counts[spec.Pass], counts[spec.Fail], counts[spec.Incomplete], counts[refused]))
 	}
-	if err := e.writeJavaOutputs(ctx, all); err != nil || counts[refused] == 0 {
+	if err := e.writeJavaOutputs(ctx, all, unchecked); err != nil || counts[refused] == 0 {
 		return err
 	}
 	return fmt.Errorf("%s could not be checked; explore one alone for all of its problems", english.Plural(counts[refused], "file", ""))
@@ -118,27 +119,16 @@ func firstFailure(results []*java.Result) *java.Schedule {
 	return nil
 }
 
-func (e *explorer) writeJavaOutputs(ctx context.Context, results []*java.Result) error {
-	if e.html != "" && results != nil {
-		if err := e.writePage(ctx, e.html, &e.budgets, func(w io.Writer) error { return web.Java(w, results) }); err != nil {
-			return err
+func (e *explorer) writeJavaOutputs(ctx context.Context, results []*java.Result, unchecked []string) error {
+	found := savable{remark: "There is no counterexample"}
+	if s := firstFailure(results); s != nil && e.save != "" {
+		found = savable{s.Write, "The run is saved in " + e.save + "."}
+		if isForcible(s) {
+			found.remark = fmt.Sprintf("To make it happen on a JVM:\n  threadlife replay %s --java \"$JAVA_HOME\"", shellescape.Quote(e.save))
 		}
 	}
-	s := firstFailure(results)
-	switch {
-	case e.save == "":
-		return nil
-	case s == nil:
-		e.tell("There is no counterexample, so " + e.save + " was not written.")
-		return nil
+	if results == nil {
+		return e.writeOutputs(ctx, nil, found)
 	}
-	if err := e.write(output{e.save, aSchedule}, s.Write); err != nil || e.isStream(e.save) {
-		return err
-	}
-	if isForcible(s) {
-		e.tell(fmt.Sprintf("To make it happen on a JVM:\n  threadlife replay %s --java \"$JAVA_HOME\"", shellescape.Quote(e.save)))
-	} else {
-		e.tell("The run is saved in " + e.save + ".")
-	}
-	return nil
+	return e.writeOutputs(ctx, func(w io.Writer) error { return web.Java(w, results, unchecked) }, found)
 }

@@ -17,6 +17,7 @@ import (
 	"example.com/threadlife/internal/java/machine"
 	"example.com/threadlife/internal/java/search"
 	"example.com/threadlife/internal/java/show"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/statemachine/vms"
 )
 
@@ -25,7 +26,7 @@ func TestEveryProblemIsListedInOneRun(t *testing.T) {
 	t.Parallel()
 	for _, file := range glob("mistakes/*.java") {
 		_, err := java.Load(file)
-		for i, line := range strings.Split(string(must(os.ReadFile(file))), "\n") {
+		for i, line := range strings.Split(string(testkit.Must(os.ReadFile(file))), "\n") {
 			_, want, _ := strings.Cut(line, "// error: ")
 			got := regexp.MustCompile(fmt.Sprintf(`(?m)^\S+\.java:%d:\d+: .*`, i+1)).FindAllString(fmt.Sprint(err), -1)
 			if want == "" && got != nil || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
@@ -71,7 +72,7 @@ func TestWhatEndsASearchSaysWhy(t *testing.T) {
 		got := fmt.Sprint(err)
 		if err == nil {
 			options := java.Options{Machine: machine.Options{Outputs: true, Bounds: machine.Bounds{Objects: 200, Values: 100, Length: 50}}}
-			r, err := p.Explore(t.Context(), must(vms.Protocol(java.DefaultVM)), options)
+			r, err := p.Explore(t.Context(), testkit.Must(vms.Protocol(java.DefaultVM)), options)
 			if got = fmt.Sprint(err); err == nil && verdict(r) == "incomplete" {
 				got = show.Incomplete(r)
 			}
@@ -88,15 +89,15 @@ func TestAFileAsEditorsSaveIt(t *testing.T) {
 	for name, data := range map[string]string{
 		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
 		"a byte order mark": "\ufeff" + clean,
-		"UTF-16":            must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
-		"Windows-1252":      must(charmap.Windows1252.NewEncoder().String(clean)),
+		"UTF-16":            testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
+		"Windows-1252":      testkit.Must(charmap.Windows1252.NewEncoder().String(clean)),
 	} {
-		r := explore(t, must(java.Read("Main.java", strings.NewReader(data))), java.DefaultVM, withOutputs)
+		r := explore(t, testkit.Must(java.Read("Main.java", strings.NewReader(data))), java.DefaultVM, withOutputs)
 		if !slices.Equal(r.Outcomes, []machine.Outcome{{Output: "one\ntwo"}}) {
 			t.Errorf("%s: %v", name, r.Outcomes)
 		}
 	}
-	lossy := must(charmap.Windows1252.NewEncoder().String(inMain(`System.out.print("café");`)))
+	lossy := testkit.Must(charmap.Windows1252.NewEncoder().String(inMain(`System.out.print("café");`)))
 	if _, err := java.Read("Main.java", strings.NewReader(lossy)); !strings.Contains(fmt.Sprint(err), "save it as UTF-8") {
 		t.Errorf("a string that was not saved as UTF-8 gives %v", err)
 	}
@@ -105,7 +106,7 @@ func TestAFileAsEditorsSaveIt(t *testing.T) {
 // FuzzRead takes whatever is accepted on through a short search, and tells its failure.
 func FuzzRead(f *testing.F) {
 	for _, file := range slices.Concat(glob("language/*.java"), glob("mistakes/*.java"), glob("semantics/*.java"), glob("lifecycle/*.java")) {
-		f.Add(must(os.ReadFile(file)))
+		f.Add(testkit.Must(os.ReadFile(file)))
 	}
 	f.Fuzz(func(t *testing.T, source []byte) { tryOut(t.Context(), t, source) })
 }
@@ -115,7 +116,7 @@ func tryOut(ctx context.Context, t *testing.T, source []byte) {
 	if err != nil {
 		return
 	}
-	if r, err := p.Explore(ctx, must(vms.Protocol(java.DefaultVM)), java.Options{Search: search.Options{MaxStates: 200}}); err == nil {
+	if r, err := p.Explore(ctx, testkit.Must(vms.Protocol(java.DefaultVM)), java.Options{Search: search.Options{MaxStates: 200}}); err == nil {
 		if err := show.Text(new(strings.Builder), true, r); err != nil {
 			t.Error(err)
 		}

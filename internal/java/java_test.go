@@ -21,18 +21,13 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+func glob(pattern string) []string {
+	return testkit.Must(filepath.Glob(filepath.Join("testdata", pattern)))
 }
-
-func glob(pattern string) []string { return must(filepath.Glob(filepath.Join("testdata", pattern))) }
 
 func explore(t testing.TB, p *java.Program, vm spec.VM, options java.Options) *java.Result {
 	t.Helper()
-	r, err := p.Explore(t.Context(), must(vms.Protocol(vm)), options)
+	r, err := p.Explore(t.Context(), testkit.Must(vms.Protocol(vm)), options)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, p.Source)
 	}
@@ -64,14 +59,14 @@ var wantLine = regexp.MustCompile(`(?m)^// want (\S+) ?(\S*): ([\w-]+)(?:, needs
 
 // knownAnswers reads expected.tsv, and the comments of the programs in lifecycle.
 func knownAnswers() (all []known) {
-	for _, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile("testdata/expected.tsv")))), "\n")[1:] {
+	for _, line := range strings.Split(strings.TrimSpace(string(testkit.Must(os.ReadFile("testdata/expected.tsv")))), "\n")[1:] {
 		cells := strings.Split(line, "\t")
 		k := known{file: filepath.Join("testdata", cells[0]), vm: java.DefaultVM, want: cmp.Or(strings.Trim(cells[2], "-"), cells[1])}
 		k.exit, _ = strconv.Atoi(cells[4])
 		all = append(all, k)
 	}
 	for _, file := range glob("lifecycle/*.java") {
-		for _, m := range wantLine.FindAllStringSubmatch(string(must(os.ReadFile(file))), -1) {
+		for _, m := range wantLine.FindAllStringSubmatch(string(testkit.Must(os.ReadFile(file))), -1) {
 			k := known{file: file, vm: spec.VM(m[1]), want: m[3], needs: m[4], hidden: m[5] != ""}
 			k.options.AllowRaces, k.options.Search = m[2] == "allow-races", search.Options{NoSpurious: m[2] == "no-spurious", CreateFault: m[2] == "fault"}
 			if m[2] == "idle" || m[2] == "never" {
@@ -89,11 +84,11 @@ func TestKnownAnswers(t *testing.T) {
 	t.Parallel()
 	for _, k := range knownAnswers() {
 		t.Run(k.String(), func(t *testing.T) {
-			r := explore(t, must(java.Load(k.file)), k.vm, k.options)
+			r := explore(t, testkit.Must(java.Load(k.file)), k.vm, k.options)
 			if verdict(r) != k.want {
 				t.Fatalf("on %s: got %s, want %s", k.vm, verdict(r), k.want)
 			}
-			for _, v := range must(show.JSON(r, false)).Violations {
+			for _, v := range testkit.Must(show.JSON(r, false)).Violations {
 				if strings.Join(v.Needs, " ") != k.needs {
 					t.Errorf("the failure needs %q, and should need %q", v.Needs, k.needs)
 				}
@@ -107,11 +102,11 @@ func TestTheOneOutput(t *testing.T) {
 	t.Parallel()
 	answers := knownAnswers()
 	for _, file := range slices.Concat(glob("semantics/*.java"), glob("language/*.java")) {
-		want := machine.Outcome{Output: string(must(os.ReadFile(strings.TrimSuffix(file, "java") + "out")))}
+		want := machine.Outcome{Output: string(testkit.Must(os.ReadFile(strings.TrimSuffix(file, "java") + "out")))}
 		if i := slices.IndexFunc(answers, func(k known) bool { return k.file == file }); i >= 0 {
 			want.Exit = answers[i].exit
 		}
-		if r := explore(t, must(java.Load(file)), java.DefaultVM, withOutputs); r.Verdict != spec.Pass || !slices.Equal(r.Outcomes, []machine.Outcome{want}) {
+		if r := explore(t, testkit.Must(java.Load(file)), java.DefaultVM, withOutputs); r.Verdict != spec.Pass || !slices.Equal(r.Outcomes, []machine.Outcome{want}) {
 			t.Errorf("%s: %s, with %v", file, verdict(r), r.Outcomes)
 		}
 	}
@@ -124,7 +119,7 @@ func TestCounterexamplesAreToldInTheUsersTerms(t *testing.T) {
 		if k.want == "pass" || strings.Contains(k.file, "LongLoops") {
 			continue
 		}
-		p := must(java.Load(k.file))
+		p := testkit.Must(java.Load(k.file))
 		p.File = k.String()
 		from := text.Len()
 		if err := show.Text(&text, false, explore(t, p, k.vm, k.options)); err != nil {
@@ -144,13 +139,13 @@ func TestASavedScheduleOpensAgain(t *testing.T) {
 		if k.want == "pass" || strings.Contains(k.file, "LongLoops") {
 			continue
 		}
-		s := explore(t, must(java.Load(k.file)), k.vm, k.options).Failures[0]
+		s := explore(t, testkit.Must(java.Load(k.file)), k.vm, k.options).Failures[0]
 		var text strings.Builder
 		if err := s.Write(&text); err != nil {
 			t.Fatal(err)
 		}
-		again := must(java.ParseSchedule("saved", text.String()))
-		if got, want := fmt.Sprint(must(again.Story(true))), fmt.Sprint(must(s.Story(true))); got != want {
+		again := testkit.Must(java.ParseSchedule("saved", text.String()))
+		if got, want := fmt.Sprint(testkit.Must(again.Story(true))), fmt.Sprint(testkit.Must(s.Story(true))); got != want {
 			t.Errorf("%s: got\n%s\nwant\n%s", k, got, want)
 		}
 		again.Steps, again.Cycle = again.Steps[:len(again.Steps)-1], nil
@@ -170,8 +165,8 @@ func TestScale(t *testing.T) {
 }
 
 func sized(name, n string) *java.Program {
-	source := string(must(os.ReadFile(filepath.Join("testdata", "scale", name+java.Extension))))
-	return must(java.Read(name+java.Extension, strings.NewReader(strings.Replace(source, "N = 3", "N = "+n, 1))))
+	source := string(testkit.Must(os.ReadFile(filepath.Join("testdata", "scale", name+java.Extension))))
+	return testkit.Must(java.Read(name+java.Extension, strings.NewReader(strings.Replace(source, "N = 3", "N = "+n, 1))))
 }
 
 func BenchmarkScale(b *testing.B) {

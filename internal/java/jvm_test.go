@@ -23,13 +23,6 @@ func firstSeed() int {
 	return seed * 1000
 }
 
-func sizeOf(quick, full int) int {
-	if testkit.Full() {
-		return full
-	}
-	return quick
-}
-
 func eachJDK(t *testing.T, test func(*testing.T, *harness.JDK)) {
 	t.Helper()
 	if testing.Short() {
@@ -37,7 +30,7 @@ func eachJDK(t *testing.T, test func(*testing.T, *harness.JDK)) {
 	}
 	testkit.NeedJDK(t)
 	for _, home := range testkit.JDKHomes() {
-		j := must(harness.Open(t.Context(), home))
+		j := testkit.Must(harness.Open(t.Context(), home))
 		t.Run(fmt.Sprint("jdk", j.Release), func(t *testing.T) { test(t, j) })
 	}
 }
@@ -57,7 +50,7 @@ func runner(t *testing.T, j *harness.JDK, programs ...*java.Program) *harness.Ru
 // boundedOutputs keeps a search to about a second.
 func boundedOutputs() java.Options {
 	options := withOutputs
-	options.Search.MaxStates = int64(sizeOf(20_000, 200_000))
+	options.Search.MaxStates = int64(testkit.Size(20_000, 200_000))
 	return options
 }
 
@@ -73,20 +66,20 @@ func withDefect(defect [3]string) []*syntax.File {
 func TestDrawnProgramsPrintWhatJavaPrints(t *testing.T) {
 	t.Parallel()
 	var programs []*java.Program
-	for i := range sizeOf(15, 500) {
+	for i := range testkit.Size(15, 500) {
 		programs = append(programs, drawSequential(firstSeed()+i))
 	}
 	eachJDK(t, func(t *testing.T, j *harness.JDK) {
 		r := runner(t, j, programs...)
 		for _, p := range programs {
 			model := explore(t, p, j.VM(), withOutputs)
-			if table := must(r.Judge(t.Context(), model, 1, 0)); table.Verdict != spec.Pass || len(model.Outcomes) != 1 {
+			if table := testkit.Must(r.Judge(t.Context(), model, 1, 0)); table.Verdict != spec.Pass || len(model.Outcomes) != 1 {
 				t.Errorf("%s\nprints %q, and the model has %q", p.Source, table.Rows[0].Output, fmt.Sprint(model.Outcomes))
 			}
 		}
 		t.Logf("%d programs", len(programs))
-		faulty := must(java.Compile(programs[0].File, programs[0].Source, withDefect([3]string{"String.java", `"true" : "false"`, `"false" : "true"`})))
-		if must(r.Judge(t.Context(), explore(t, faulty, j.VM(), withOutputs), 1, 0)).Verdict != spec.Fail {
+		faulty := testkit.Must(java.Compile(programs[0].File, programs[0].Source, withDefect([3]string{"String.java", `"true" : "false"`, `"false" : "true"`})))
+		if testkit.Must(r.Judge(t.Context(), explore(t, faulty, j.VM(), withOutputs), 1, 0)).Verdict != spec.Fail {
 			t.Error("a seeded defect goes unnoticed")
 		}
 	})
@@ -97,7 +90,7 @@ func TestAllThatAJVMPrintsIsAmongTheOutputs(t *testing.T) {
 	eachJDK(t, func(t *testing.T, j *harness.JDK) {
 		var programs []*java.Program
 		for n, f := range families {
-			for i := range sizeOf(1, 20) {
+			for i := range testkit.Size(1, 20) {
 				if f.release <= j.Release {
 					programs = append(programs, f.draw(firstSeed()+i, 1+(n+i)%2))
 				}
@@ -110,11 +103,11 @@ func TestAllThatAJVMPrintsIsAmongTheOutputs(t *testing.T) {
 				tooLarge++
 				continue
 			}
-			trials := sizeOf(10, 100)
+			trials := testkit.Size(10, 100)
 			if p.Code.Reached["Model.createVirtual"] {
 				trials /= 5 // each takes a JVM
 			}
-			table := must(r.Judge(t.Context(), model, trials, 0))
+			table := testkit.Must(r.Judge(t.Context(), model, trials, 0))
 			if allowed, shown = allowed+len(model.Outcomes), shown+len(table.Rows); table.Verdict != spec.Pass || model.Verdict != spec.Pass {
 				t.Errorf("%s\nthe model says %s, with %q\nand the JVM %+v", p.Source, verdict(model), fmt.Sprint(model.Outcomes), table.Rows)
 			}
@@ -143,11 +136,11 @@ func TestEachClassHasASeededDefectThatAJVMShows(t *testing.T) {
 		for i, f := range families {
 			faulty := withDefect(defects[f.name])
 			if !slices.ContainsFunc(programs[i*each:][:each], func(p *java.Program) bool {
-				sound, unsound := explore(t, p, j.VM(), boundedOutputs()), explore(t, must(java.Compile(p.File, p.Source, faulty)), j.VM(), boundedOutputs())
+				sound, unsound := explore(t, p, j.VM(), boundedOutputs()), explore(t, testkit.Must(java.Compile(p.File, p.Source, faulty)), j.VM(), boundedOutputs())
 				if slices.ContainsFunc(sound.Outcomes, func(o machine.Outcome) bool { return slices.Contains(unsound.Outcomes, o) }) || sound.Stopped != "" {
 					return false
 				}
-				return must(r.Judge(t.Context(), sound, 1, 0)).Verdict == spec.Pass && must(r.Judge(t.Context(), unsound, 1, 0)).Rows[0].Allowed == spec.Fail
+				return testkit.Must(r.Judge(t.Context(), sound, 1, 0)).Verdict == spec.Pass && testkit.Must(r.Judge(t.Context(), unsound, 1, 0)).Rows[0].Allowed == spec.Fail
 			}) {
 				t.Errorf("the defect in %s goes unnoticed", f.name)
 			}
@@ -167,8 +160,8 @@ func TestFailuresAreForced(t *testing.T) {
 			if k.vm != j.VM() || k.want == "pass" || k.want == string(machine.DataRace) || k.hidden || k.needs == "fault" || !quick && !testkit.Full() {
 				continue
 			}
-			s := explore(t, must(java.Load(k.file)), k.vm, k.options).Failures[0]
-			if seen := must(runner(t, j, s.Program).Replay(t.Context(), s)); seen.Verdict != spec.Fail {
+			s := explore(t, testkit.Must(java.Load(k.file)), k.vm, k.options).Failures[0]
+			if seen := testkit.Must(runner(t, j, s.Program).Replay(t.Context(), s)); seen.Verdict != spec.Fail {
 				t.Errorf("%s: %s", k, seen.Finding)
 			}
 			forced++
@@ -185,11 +178,11 @@ func TestAMendedProgramIsNotForcedToFail(t *testing.T) {
 			{"SpuriousIf.java", "assert ready", "assert true", "Not confirmed"},
 			{"SynchronizedMethods.java", "other.deposit()", "this.deposit()", "the program ended"},
 		} {
-			faulty := must(java.Load("testdata/lifecycle/" + c.file))
+			faulty := testkit.Must(java.Load("testdata/lifecycle/" + c.file))
 			mended := *faulty
 			mended.Source = strings.Replace(faulty.Source, c.fault, c.mend, 1)
 			s := explore(t, faulty, j.VM(), java.Options{}).Failures[0]
-			seen := must(runner(t, j, &mended).Replay(t.Context(), s))
+			seen := testkit.Must(runner(t, j, &mended).Replay(t.Context(), s))
 			if seen.Verdict != spec.Incomplete || seen.Followed != seen.Gates || !strings.Contains(seen.Finding, c.finding) {
 				t.Errorf("%s: %+v", c.file, seen)
 			}

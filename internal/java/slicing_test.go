@@ -11,6 +11,7 @@ import (
 	"example.com/threadlife/internal/java"
 	"example.com/threadlife/internal/java/machine"
 	"example.com/threadlife/internal/set"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/spec"
 	"example.com/threadlife/statemachine/vms"
 )
@@ -29,12 +30,12 @@ func TestSlicingChangesNoAnswer(t *testing.T) {
 	programs := map[string]*java.Program{}
 	for _, k := range knownAnswers() {
 		// These two would print for ever.
-		if !strings.Contains(k.file, "LongLoops") && !strings.Contains(k.file, "hazelcast") && (k.want != "pass" || sizeOf(0, 1) == 1) {
-			cases, programs[k.file] = append(cases, k), must(java.Load(k.file))
+		if !strings.Contains(k.file, "LongLoops") && !strings.Contains(k.file, "hazelcast") && (k.want != "pass" || testkit.Size(0, 1) == 1) {
+			cases, programs[k.file] = append(cases, k), testkit.Must(java.Load(k.file))
 		}
 	}
 	for n, f := range families {
-		for i := range sizeOf(1, 40) {
+		for i := range testkit.Size(1, 40) {
 			p, vm := f.draw(firstSeed()+i, 1+i%4/3), hotSpots[(n+i)%len(hotSpots)]
 			if f.release > vm.Release() {
 				vm = java.DefaultVM
@@ -65,7 +66,7 @@ func TestSlicingChangesNoAnswer(t *testing.T) {
 func TestAWrongSliceIsNoticed(t *testing.T) {
 	t.Parallel()
 	faulty := withDefect([3]string{"Thread.java", "return Model.unknown() + name + Model.unknown();", "return VM.getState(this);"})
-	p := must(java.Compile("Main.java", inMain("Thread t = new Thread(); t.start(); System.out.print(t);"), faulty))
+	p := testkit.Must(java.Compile("Main.java", inMain("Thread t = new Thread(); t.start(); System.out.print(t);"), faulty))
 	full := withOutputs
 	full.Machine.Unsliced = true
 	if sliced := answer(explore(t, p, java.DefaultVM, withOutputs)); sliced == answer(explore(t, p, java.DefaultVM, full)) {
@@ -102,7 +103,7 @@ func TestAScenarioAndItsJavaTwinHaveTheSameOutcomes(t *testing.T) {
 	calls := []string{"t.start()", "t.interrupt()", "t.isAlive()", "t.getState()", "t.isInterrupted()", "t.join(1)"}
 	bodies := []string{"Thread.interrupted()", "Thread.sleep(1)"}
 	compared := 0
-	for i := range sizeOf(7, 280) {
+	for i := range testkit.Size(7, 280) {
 		random, vm := rand.New(rand.NewPCG(uint64(firstSeed()+i), 2)), spec.VMs()[i%len(spec.VMs())]
 		drawnCalls := []string{bodies[random.IntN(len(bodies))]}
 		for range 4 {
@@ -111,8 +112,8 @@ func TestAScenarioAndItsJavaTwinHaveTheSameOutcomes(t *testing.T) {
 		drawnCalls[1+random.IntN(4)] = calls[0]
 		c := drawnCalls
 		text := fmt.Sprintf("actor a { b.start(); r0 = %s; r1 = %s }\nthread b { r2 = %s; r3 = %s }\nthread t { r4 = %s }", c[3], c[4], c[1], c[2], c[0])
-		s := must(spec.ParseScenario("twin", strings.NewReader(text)))
-		compiled := scenariosearch.Explore(t.Context(), must(vms.Compile(s, vm)), scenariosearch.Options{})
+		s := testkit.Must(spec.ParseScenario("twin", strings.NewReader(text)))
+		compiled := scenariosearch.Explore(t.Context(), testkit.Must(vms.Compile(s, vm)), scenariosearch.Options{})
 		if compiled.Partial {
 			continue // the VM breaks one of its own invariants, which ends those paths
 		}

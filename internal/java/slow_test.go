@@ -9,20 +9,21 @@ import (
 
 	"example.com/threadlife/internal/java"
 	"example.com/threadlife/internal/java/machine"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/internal/web/board"
 	"example.com/threadlife/spec"
 )
 
 // wander makes random moves on the slow machine until the VM exits.
 func wander(t *testing.T, r *java.Result, random *rand.Rand) machine.Outcome {
-	w := must(r.Slow(r.Protocol, r.Machine)).Walk()
+	w := testkit.Must(r.Slow(r.Protocol, r.Machine)).Walk()
 	for range 100_000 {
 		if outcome, exited := w.Outcome(w.State()); exited {
 			return outcome
 		}
 		thread := random.IntN(len(w.Threads))
 		if ways := w.Ways(thread, r.Allowed(true)); ways != nil {
-			if move := must(w.Take(thread, ways[random.IntN(len(ways))].Choices)); move.Breaks != "" {
+			if move := testkit.Must(w.Take(thread, ways[random.IntN(len(ways))].Choices)); move.Breaks != "" {
 				t.Fatalf("a slow run breaks %s in\n%s", move.Breaks, r.Source)
 			}
 		}
@@ -36,14 +37,14 @@ func TestTheSlowMachineHasTheSameRuns(t *testing.T) {
 	t.Parallel()
 	random, compared := rand.New(rand.NewPCG(1, 1)), 0
 	for _, f := range families {
-		for i := range sizeOf(1, 20) {
+		for i := range testkit.Size(1, 20) {
 			p := f.draw(firstSeed()+i, 1+i%4/3)
 			r := explore(t, p, java.DefaultVM, boundedOutputs())
 			if r.Verdict != spec.Pass {
 				continue
 			}
 			compared++
-			for range sizeOf(3, 20) {
+			for range testkit.Size(3, 20) {
 				if got := wander(t, r, random); !slices.Contains(r.Outcomes, got) {
 					t.Errorf("a slow run prints %q, which the search lacks, in\n%s", got.Output, p.Source)
 				}

@@ -17,19 +17,19 @@ func Explore(w io.Writer, results []*search.Result) error {
 	if err != nil {
 		return err
 	}
-	return writeReports(w, reports)
+	return writeReports(w, reports, nil)
 }
 
-// Java writes the report of some searches of Java programs.
-func Java(w io.Writer, results []*java.Result) error {
+// Java writes the report of some searches of Java programs. It also names the files that were refused.
+func Java(w io.Writer, results []*java.Result, refused []string) error {
 	reports, err := summary.Java(results)
 	if err != nil {
 		return err
 	}
-	return writeReports(w, reports)
+	return writeReports(w, reports, refused)
 }
 
-func writeReports(w io.Writer, reports []*summary.Report) error {
+func writeReports(w io.Writer, reports []*summary.Report, refused []string) error {
 	if len(reports) == 0 {
 		return errors.New("there is no search to show")
 	}
@@ -37,5 +37,8 @@ func writeReports(w io.Writer, reports []*summary.Report) error {
 	for _, m := range reports[0].Searches[0].Board.Mutations {
 		title += " with " + string(m)
 	}
-	return writePage(w, title, withPlayer("report.css", "results.js", "report.js", "explore.js"), reports)
+	return writePage(w, title, withPlayer("report.css", "results.js", "report.js", "explore.js"), struct {
+		Reports []*summary.Report `json:"reports"`
+		Refused []string          `json:"refused"`
+	}{reports, refused})
 }

@@ -186,12 +186,13 @@ func TestJavaPlaysOnItsSource(t *testing.T) {
 	protocol, _ := vms.Protocol(java.DefaultVM)
 	r, err := program.Explore(t.Context(), protocol, java.Options{})
 	var page bytes.Buffer
-	if err = errors.Join(err, Java(&page, []*java.Result{r})); err != nil {
+	if err = errors.Join(err, Java(&page, []*java.Result{r}, []string{"Map.java"})); err != nil {
 		t.Fatal(err)
 	}
 	p := open(t, page.Bytes())
 	p.load("")
 	p.want("h1", "Two.java: FAIL")
+	p.want("#refused", "1 file could not be checked", "Map.java")
 	p.want(".source .line:nth-child(6)", hostile+" waits")
 	p.want(".source .line:nth-child(10)", "main waits")
 	p.want(".column .next", "Waits for "+hostile+" to end", "Waits for lock, which main holds")

@@ -6,7 +6,7 @@ function drawWorst(searches) {
   return [drawVerdict(worst), worst.length < searches.length && ` on ${worst.map(({ board }) => board.vm).join(", ")}`];
 }
 
-function drawReport(reports, report, link) {
+function drawReport({ reports, refused }, report, link) {
   const { name, description, language, source, searches } = report;
   const { mutations } = searches[0].board;
   const stage = new Stage(report, { where: { scenario: reports.indexOf(report) + 1 }, byLine: language === "java" });
@@ -21,6 +21,8 @@ function drawReport(reports, report, link) {
   show(h("header.top", {}, h("span.brand", {}, "threadlife"), reports.length > 1 && h("nav", { "aria-label": "Programs" }, pills)),
     h("main", {},
       h("section.summary", {},
+        refused && h("p.notice", { id: "refused" }, `${count(refused.length, "file")} could not be checked, and so ${refused.length === 1 ? "is" : "are"} not here: `,
+          refused.join(", ")),
         h("h1", {}, name, mutations?.map((m) => [" with ", code(m)]), ": ", drawWorst(searches)),
         mutations && h("p.notice", { id: "mutant" }, "These VMs are mutants, changed on purpose. What fails here need not fail on the real ones."),
         h("p", { id: "description" }, description),
@@ -33,7 +35,8 @@ function drawReport(reports, report, link) {
   stage.openLink(link);
 }
 
-loadData().then((reports) => route((link) => {
+loadData().then((data) => route((link) => {
+  const { reports } = data;
   const first = urgent(reports.flatMap((r) => r.searches));
-  drawReport(reports, link.has("scenario") ? pick(reports, link, "scenario") : reports.find((r) => r.searches.includes(first)), link);
+  drawReport(data, link.has("scenario") ? pick(reports, link, "scenario") : reports.find((r) => r.searches.includes(first)), link);
 }));

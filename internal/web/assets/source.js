@@ -10,7 +10,12 @@ const keywords = Object.fromEntries(Object.entries({
     only or otherwise pick procedure protocol query record release replace return symbol thread throw when window`,
 }).map(([language, words]) => [language, new Set(words.split(/\s+/))]));
 
-const tokenPattern = /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))|(?<string>"""[^]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])+')|(?<number>\b\d\w*|\b(?:true|false|null)\b)|(?<word>[\p{L}_$][\p{L}\d_$]*)/gu;
+const tokenPattern = new RegExp([
+  /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))/u,
+  /(?<string>"""[^]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n]){1,6}')/u,
+  /(?<number>\b\d\w*|\b(?:true|false|null)\b)/u,
+  /(?<word>[\p{L}_$][\p{L}\d_$]*)/u,
+].map((part) => part.source).join("|"), "gu");
 
 // colour cuts a text into lines, and each into pieces of the form [kind, text]. Plain text has no kind.
 function colour(text, language) {

@@ -16,13 +16,6 @@ import (
 	"example.com/threadlife/statemachine/vms"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // states lists those that a route passes, from the first.
 func states(b *board.Tables, route []int) []int {
 	all := []int{0}
@@ -40,7 +33,7 @@ func states(b *board.Tables, route []int) []int {
 
 func programs() (files []string) {
 	for _, pattern := range []string{"../../java/testdata/*/*.java", "../../../examples/java/*.java"} {
-		files = append(files, must(filepath.Glob(pattern))...)
+		files = append(files, testkit.Must(filepath.Glob(pattern))...)
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "LongLoops") })
 }
@@ -61,13 +54,13 @@ func TestEveryFailureOfJavaPlaysToItsEnd(t *testing.T) {
 				if err != nil {
 					continue // some are there to be refused
 				}
-				r, err := p.Explore(t.Context(), must(vms.Protocol(vm)), options)
+				r, err := p.Explore(t.Context(), testkit.Must(vms.Protocol(vm)), options)
 				if err != nil || r.Failures == nil {
 					continue
 				}
 				failure := r.Failures[0]
 				options.Machine = failure.Options
-				b := must(board.NewJava(p, r.Protocol, options))
+				b := testkit.Must(board.NewJava(p, r.Protocol, options))
 				route, cycle, err := b.Follow(failure)
 				if errors.Is(err, board.ErrTooLong) {
 					continue
@@ -77,7 +70,7 @@ func TestEveryFailureOfJavaPlaysToItsEnd(t *testing.T) {
 				}
 				played++
 				ending := b.Endings[b.Ending[states(&b.Tables, route)[len(route)]]]
-				if want := must(failure.Story(false)).Summary(); cycle == 0 && ending.Finding != want {
+				if want := testkit.Must(failure.Story(false)).Summary(); cycle == 0 && ending.Finding != want {
 					t.Errorf("%s on %s ends with\n%s\nand the terminal says\n%s", file, vm, ending.Finding, want)
 				}
 			}
@@ -99,12 +92,12 @@ func TestNoPlayerBreaksAJavaProgramThatPasses(t *testing.T) {
 		}
 		var options java.Options
 		options.Search.MaxStates = 3000
-		r, err := p.Explore(t.Context(), must(vms.Protocol(java.DefaultVM)), options)
+		r, err := p.Explore(t.Context(), testkit.Must(vms.Protocol(java.DefaultVM)), options)
 		if err != nil || r.Verdict != spec.Pass {
 			continue
 		}
 		played++
-		b := must(board.NewJava(p, r.Protocol, options))
+		b := testkit.Must(board.NewJava(p, r.Protocol, options))
 		for at, steps := 0, 0; steps < 150; steps++ {
 			b.Open(at)
 			ending, edges := b.Endings[b.Ending[at]], b.Edges[at]
@@ -125,9 +118,9 @@ func TestNoPlayerBreaksAJavaProgramThatPasses(t *testing.T) {
 // The golden files have a row for each stop of a run that is stepped by lines.
 func TestJavaByLines(t *testing.T) {
 	for _, name := range []string{"Counter", "Bank"} {
-		p := must(java.Load(filepath.Join("testdata", name+".java")))
-		r := must(p.Explore(t.Context(), must(vms.Protocol(java.DefaultVM)), java.Options{}))
-		b := must(board.NewJava(p, r.Protocol, r.Options))
+		p := testkit.Must(java.Load(filepath.Join("testdata", name+".java")))
+		r := testkit.Must(p.Explore(t.Context(), testkit.Must(vms.Protocol(java.DefaultVM)), java.Options{}))
+		b := testkit.Must(board.NewJava(p, r.Protocol, r.Options))
 		route, _, err := b.Follow(r.Failures[0])
 		if err != nil {
 			t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/threadlife/check/search"
 	"example.com/threadlife/internal/java"
+	"example.com/threadlife/internal/testkit"
 	"example.com/threadlife/internal/web/examples"
 	"example.com/threadlife/spec"
 	sm "example.com/threadlife/statemachine"
@@ -16,13 +17,6 @@ import (
 // maxStates keeps each search quick in a browser.
 const maxStates = 5_000
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func builtIn(vm spec.VM) (*sm.Protocol, error) { return vms.Protocol(vm) }
 
 // verdicts has, for each VM, its verdict and the invariants that break on it.
@@ -30,10 +24,10 @@ func verdicts(t *testing.T, e examples.Example) string {
 	t.Helper()
 	var own, protocols []*sm.Protocol
 	for _, vm := range e.VMs {
-		protocols = append(protocols, must(builtIn(vm)))
+		protocols = append(protocols, testkit.Must(builtIn(vm)))
 	}
 	if e.Protocol != "" {
-		own = append(own, must(sm.Parse("own.protocol", strings.NewReader(e.Protocol), builtIn)))
+		own = append(own, testkit.Must(sm.Parse("own.protocol", strings.NewReader(e.Protocol), builtIn)))
 	}
 	var all []string
 	for _, p := range append(protocols, own...) {
@@ -42,14 +36,14 @@ func verdicts(t *testing.T, e examples.Example) string {
 		if java.IsFile(e.File) {
 			var options java.Options
 			options.Search.MaxStates = maxStates
-			r := must(must(java.Read(e.File, strings.NewReader(e.Program))).Explore(t.Context(), p, options))
+			r := testkit.Must(testkit.Must(java.Read(e.File, strings.NewReader(e.Program))).Explore(t.Context(), p, options))
 			verdict = r.Verdict
 			for _, f := range r.Failures {
 				broken = append(broken, f.Invariant)
 			}
 		} else {
-			s := must(sm.Vocabulary(own...).ParseScenario(e.File, strings.NewReader(e.Program)))
-			r := search.Explore(t.Context(), must(sm.Compile(p, s)), search.Options{MaxStates: maxStates})
+			s := testkit.Must(sm.Vocabulary(own...).ParseScenario(e.File, strings.NewReader(e.Program)))
+			r := search.Explore(t.Context(), testkit.Must(sm.Compile(p, s)), search.Options{MaxStates: maxStates})
 			verdict = r.Verdict
 			for _, v := range r.Violations {
 				broken = append(broken, v.Name)
