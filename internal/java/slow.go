@@ -68,3 +68,33 @@ func putOffIdle(moves []machine.SlowMove, all bool) (ordered []machine.SlowMove)
 	}
 	return ordered
 }
+
+// WithoutRepeats leaves out the rounds after the first of each loop that one thread goes round with no change.
+// One move of the search may have thousands. It returns the moves as they are if the machine cannot make them.
+func WithoutRepeats(m *machine.Machine, steps, cycle []machine.SlowMove) (_, _ []machine.SlowMove) {
+	w := m.Walk()
+	var parts [2][]machine.SlowMove
+	for i, moves := range [][]machine.SlowMove{steps, cycle} {
+		// seen has the states since the thread began to run alone, each with the number of moves that are kept up to it.
+		var seen map[machine.State]int
+		looped := false
+		for n, move := range moves {
+			if n == 0 || move.Thread != moves[n-1].Thread {
+				seen, looped = map[machine.State]int{w.State(): len(parts[i])}, false
+			}
+			if _, err := w.Take(move.Thread, move.Choices); err != nil {
+				return steps, cycle
+			}
+			parts[i] = append(parts[i], move)
+			if kept, again := seen[w.State()]; again {
+				if looped {
+					parts[i] = parts[i][:kept]
+				}
+				clear(seen)
+				looped = true
+			}
+			seen[w.State()] = len(parts[i])
+		}
+	}
+	return parts[0], parts[1]
+}

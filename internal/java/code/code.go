@@ -18,7 +18,7 @@ const (
 	Set        Opcode = iota // A = Number
 	Literal                  // A = the string or the Class object that Node names
 	Move                     // A = B
-	Line                     // a line of the user's source begins
+	Line                     // a line of the user's source begins, or with Number 1 goes on after a call
 	Bind                     // A = B, where A is a variable that the program has named
 	Compute                  // A = B op C
 	Jump                     // go to Target

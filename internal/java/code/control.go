@@ -28,6 +28,7 @@ func (e *emitter) control(n *types.Node, into int32) {
 	case types.Loop:
 		top := e.label()
 		e.place(top)
+		e.beginLine() // so that each round can be stopped at, even of an empty loop
 		e.node(n.Args[0], into)
 		e.add(Instruction{Op: Jump, Target: top, Node: n})
 	case types.Jump:

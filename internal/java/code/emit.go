@@ -17,9 +17,7 @@ type emitter struct {
 	free int32
 	// labels has the place of each label. Instructions name labels until the method is complete.
 	labels []int32
-	// line is the one that every run is on by now, or 0 if they may differ. from has the same for the jumps to each label.
-	line int32
-	from map[int32]int32
+	lines
 	context
 	blocks map[*types.Node]exit
 }
@@ -43,7 +41,7 @@ type exit struct {
 
 func (l *linker) emit(m *Method) {
 	body := m.Body()
-	e := &emitter{linker: l, m: m, at: m.At, free: int32(len(m.Locals)), context: context{handler: None}, blocks: map[*types.Node]exit{}, from: map[int32]int32{}}
+	e := &emitter{linker: l, m: m, at: m.At, free: int32(len(m.Locals)), context: context{handler: None}, blocks: map[*types.Node]exit{}, lines: lines{from: map[int32]int32{}}}
 	e.discard(body)
 	e.add(Instruction{Op: fallOff, Node: &types.Node{At: e.at}})
 	if len(m.Code) > MaxInstructions {
@@ -63,7 +61,7 @@ func (l *linker) emit(m *Method) {
 
 func (e *emitter) add(in Instruction) {
 	if in.Node != nil && in.Node.At.Line != 0 {
-		e.at = in.Node.At
+		e.at, e.placed = in.Node.At, true
 	}
 	if in.Handler = e.handler; e.m.Written {
 		in.Line = e.at.Line
@@ -72,31 +70,14 @@ func (e *emitter) add(in Instruction) {
 	e.m.Code = append(e.m.Code, in)
 }
 
-// markLine begins a line before an instruction, unless the run is on it already or the instruction only steers.
-func (e *emitter) markLine(in Instruction) {
-	steers := in.Op == Jump || in.Op == Catch || in.Op == fallOff || in.Op == Return && in.B == None
-	if !steers && in.Line != e.line {
-		e.line, e.m.Code = in.Line, append(e.m.Code, Instruction{Op: Line, Line: in.Line, Handler: in.Handler})
-	}
-	if in.Op != Jump && in.Op != JumpUnless {
-		return
-	}
-	if other, jumped := e.from[in.Target]; jumped && other != e.line {
-		e.from[in.Target] = 0
-	} else {
-		e.from[in.Target] = e.line
-	}
-}
-
 func (e *emitter) label() int32 {
 	e.labels = append(e.labels, None)
 	return int32(len(e.labels) - 1)
 }
 
 func (e *emitter) place(label int32) {
-	if e.labels[label] = int32(len(e.m.Code)); e.from[label] != e.line {
-		e.line = 0
-	}
+	e.labels[label] = int32(len(e.m.Code))
+	e.arrive(label)
 }
 
 func (e *emitter) jump(label int32) { e.add(Instruction{Op: Jump, Target: label}) }
@@ -126,7 +107,7 @@ func (e *emitter) node(n *types.Node, into int32) {
 	}
 	defer func(free int32) { e.free = free }(e.free)
 	if n.At.Line != 0 {
-		e.at = n.At
+		e.at, e.placed = n.At, true
 	}
 	in := Instruction{A: into, B: None, C: None, Node: n}
 	switch n.Op {

@@ -81,6 +81,7 @@ func (r *run) execute(t *thread) bool {
 			if !r.isInitialized(in.Class) {
 				return r.push(t, in.Class.Initializer, nil)
 			}
+			f.staysOnLine()
 		case code.Call:
 			return r.call(t, in.Method, reg[in.B:][:in.C])
 		case code.Return:
@@ -135,7 +136,14 @@ func (r *run) useObject(t *thread, in *code.Instruction, reg []value) bool {
 // round counts one round of a loop, and reports whether the move goes on.
 func (r *run) round() bool {
 	r.rounds++
-	return r.moved && r.rounds < maxRounds || r.point("")
+	if r.moved && r.rounds < maxRounds {
+		return true
+	}
+	goesOn := r.point("")
+	if goesOn {
+		r.forgetPause() // a slow machine stops at the loop's line instead
+	}
+	return goesOn
 }
 
 func (r *run) origin(t *thread) origin {
@@ -237,10 +245,14 @@ func (r *run) leave(t *thread, in *code.Instruction, reg []value) bool {
 	if r.walk != nil {
 		r.walk.leaving(t, result)
 	}
+	inLibrary := t.top().method.Class.Library
 	if t.pop(); len(t.frames) > 0 {
 		f := t.top()
 		if caller := f.instruction(); caller.Op != code.Initialize {
 			t.registers[f.base+caller.A] = result
+		}
+		if inLibrary {
+			f.staysOnLine()
 		}
 		f.pc++
 	}

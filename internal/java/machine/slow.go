@@ -24,6 +24,19 @@ func (r *run) passPause() {
 	}
 }
 
+func (r *run) forgetPause() {
+	if w := r.walk; w != nil && !r.Slow {
+		w.pauses = w.pauses[:len(w.pauses)-1]
+	}
+}
+
+// staysOnLine ends a call that has run none of the user's lines, so there is nothing to come back from.
+func (f *frame) staysOnLine() {
+	if f.method.Code[f.pc+1].Resumes() {
+		f.pc++
+	}
+}
+
 func (r *run) noteChoice(choice uint8) {
 	if w := r.walk; w != nil && !r.Slow {
 		last := &w.pauses[len(w.pauses)-1]

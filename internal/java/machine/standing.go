@@ -18,9 +18,9 @@ type Standing struct {
 	Function, Doc, Operation string
 	Subject                  *Thing
 	// Site tells apart the places in the user's code. BeginsLine says that the thread has done nothing on its line yet,
-	// and Begun that the VM has called its Java code.
-	Site              Site
-	BeginsLine, Begun bool
+	// Begun that the VM has called its Java code, and Done that this has returned.
+	Site                    Site
+	BeginsLine, Begun, Done bool
 	// Wants is the monitor that it is about to enter, and Holder the thread that has that, or the lock that it waits for.
 	Wants, Holder *Thing
 	// Class is one whose initialization it waits for.
@@ -30,9 +30,12 @@ type Standing struct {
 }
 
 // Line is that of the user's innermost frame, or 0.
-func (s Standing) Line() int32 {
-	if i := slices.IndexFunc(s.Stack, func(p Place) bool { return p.Line != 0 }); i >= 0 {
-		return s.Stack[i].Line
+func (s Standing) Line() int32 { return UserLine(s.Stack) }
+
+// UserLine is the first line of the user's in a stack, or 0.
+func UserLine(stack []Place) int32 {
+	if i := slices.IndexFunc(stack, func(p Place) bool { return p.Line != 0 }); i >= 0 {
+		return stack[i].Line
 	}
 	return 0
 }
@@ -70,6 +73,7 @@ func (w *Walk) standing(at ref) Standing {
 		s.Operation, s.Subject = t.Call().Name, w.thing(subject)
 	}
 	s.Site, s.BeginsLine, s.Begun = t.site(), t.beginsLine(), t.began
+	s.Done = t.isDone()
 	if owner, holder := r.turn.Wants(at.word()); owner.Ref() != 0 {
 		if s.Wants = w.thing(ref(owner.Ref())); holder != vm.None {
 			s.Holder = w.thing(ref(holder.Ref()))

@@ -114,12 +114,25 @@ func (v *viewer) locals(at ref) {
 		}
 		for i, local := range f.method.Locals {
 			x := t.registers[int(f.base)+i]
-			if x == (value{}) && !f.method.IsLive(f.pc, int32(i), false) {
+			inScope, set := local.OnLine(f.instruction().Line)
+			if !set && (x == value{} || !inScope) && !f.method.IsLive(f.pc, int32(i), false) {
 				continue
+			}
+			if i == 0 && f.method.Class.Lambda && f == *t.userFrame() && x.ref != 0 {
+				v.captured(v.thing(at), v.run.object(x.ref))
 			}
 			if d, name := v.meet(x, local.Type), v.localName(f.method, i); f == *t.userFrame() && name != "" {
 				v.Variables = append(v.Variables, Variable{Thread: v.thing(at), Name: name, Value: d})
 			}
+		}
+	}
+}
+
+// captured shows a lambda's copies of the locals around it as its own.
+func (v *viewer) captured(thread *Thing, lambda *object) {
+	for i, f := range lambda.class.Fields {
+		if f.Name != types.OuterField && f.Name != "" {
+			v.Variables = append(v.Variables, Variable{Thread: thread, Name: f.Name, Value: v.meet(lambda.fields[i], f.Type)})
 		}
 	}
 }
@@ -147,7 +160,7 @@ func (v *viewer) object(at ref) {
 			v.meet(x, f.Type)
 		case !f.Class.Library:
 			v.Variables = append(v.Variables, Variable{Owner: owner, Name: f.Name, Value: v.meet(x, f.Type)})
-		case slices.Contains([]string{"value", "count", "permits", "text"}, f.Name):
+		case slices.Contains([]string{"value", "count", "permits", "arrived", "text"}, f.Name):
 			v.Contents = append(v.Contents, Content{Owner: owner, Items: []Datum{v.meet(x, f.Type)}})
 		case f.Name == "owner":
 			v.Locks = append(v.Locks, Hold{Lock: owner, Holder: v.datum(x, f.Type).Thing})

@@ -19,6 +19,9 @@ func (t *teller) exception(e machine.Event) {
 	} else {
 		t.Finding = fmt.Sprintf("%s ends %s, and no handler is set for it.", thrown.Class, t.name(e.Thread))
 	}
+	if line := machine.UserLine(thrown.Stack); line != 0 {
+		t.Origin = t.place(line)
+	}
 	lead := fmt.Sprintf("Exception in thread %q ", e.Thread.Text)
 	for seen := map[*machine.Thing]bool{nil: true}; !seen[thrown]; thrown, lead = thrown.Cause, "Caused by: " {
 		seen[thrown] = true

@@ -35,8 +35,8 @@ func (t *teller) findNames() {
 	}
 	t.names = map[*machine.Thing]string{}
 	taken := map[string]int{}
-	for thread, name := range t.Given {
-		t.names[thread], taken[name] = name, 1
+	for thing, name := range t.Given {
+		t.names[thing], taken[name] = name, 1
 	}
 	var name func(*machine.Thing) string
 	name = func(thing *machine.Thing) string {

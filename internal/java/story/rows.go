@@ -21,9 +21,9 @@ func locationOf(e machine.Event) location { return location{e.Owner, e.Detail, e
 
 func isAccess(e machine.Event) bool { return e.Kind == machine.Read || e.Kind == machine.Write }
 
-// isListChange reports whether an event adds to or takes from one of the collections that are not thread-safe.
-func isListChange(e machine.Event) bool {
-	return e.Kind == machine.Write && e.Inside != "" && e.Text == "items" && !e.Fresh
+// isInnerWrite reports whether the library writes some field of its own: an atomic's value, or a list's items.
+func isInnerWrite(e machine.Event, field string) bool {
+	return e.Kind == machine.Write && e.Inside != "" && e.Text == field
 }
 
 // contested has the variables that several threads use, and that are written while there are several.
@@ -111,15 +111,13 @@ func (t *teller) rows(end int, steps bool) []lanes.Row {
 		}
 		repeats := t.Entry != "" && i >= t.Cycle
 		switch {
-		case isAccess(e):
-			atomic := e.Kind == machine.Write && e.Text == "value" && e.Inside != "" && !e.Fresh
-			if atomic || e.Inside == "" && !e.Fresh && (e.Ordered || shared[locationOf(e)] || i >= last || repeats) {
-				b.access(e)
-			} else if e.Inside != "" && t.Invariant == machine.DataRace && locationOf(e) == locationOf(events[end-1]) && !e.Fresh {
-				b.note(e, verbOf(e)+" "+b.variable(e))
-			} else if isListChange(e) && shared[locationOf(e)] {
-				b.note(e, "changes "+b.variable(e))
-			}
+		case isAccess(e) && e.Fresh:
+		case isAccess(e) && (e.Inside == "" && (e.Ordered || shared[locationOf(e)] || i >= last || repeats) || isInnerWrite(e, "value")):
+			b.access(e)
+		case isAccess(e) && e.Inside != "" && t.Invariant == machine.DataRace && locationOf(e) == locationOf(events[end-1]):
+			b.note(e, verbOf(e)+" "+b.variable(e))
+		case isInnerWrite(e, "items") && shared[locationOf(e)]:
+			b.note(e, "changes "+b.variable(e))
 		case e.Kind == machine.Step:
 			b.step(e, steps || unfolded[i])
 		case e.Kind == machine.Turn && (e.Inside != "" || repeats):

@@ -21,7 +21,7 @@ type Run struct {
 	Events    []machine.Event
 	Threads   []*machine.Thing
 	Standings []machine.Standing
-	// Given has the names of threads that the reader knows already.
+	// Given has the names of objects that the reader knows already.
 	Given map[*machine.Thing]string
 	// Entry is the state to which a livelock returns, and Cycle the first event after it. Any other run has no Entry.
 	Entry machine.State
@@ -33,6 +33,8 @@ type Story struct {
 	// Finding says what goes wrong, and Stack has the lines of a Java stack trace if there is an exception.
 	Finding string
 	Stack   []string
+	// Origin is the place in the user's code at which that exception was made.
+	Origin string
 	// Needs has the excuses that the run uses.
 	Needs   []vm.Cause
 	Threads []string
@@ -41,9 +43,16 @@ type Story struct {
 	Names []string
 }
 
-// Summary is the finding, with the class and the message of its exception if it has one.
+// Summary is the finding, with the class and the message of its exception if it has one, and the line that made that.
 func (s *Story) Summary() string {
-	return strings.Join(append([]string{s.Finding}, s.Stack[:min(1, len(s.Stack))]...), " ")
+	if s.Stack == nil {
+		return s.Finding
+	}
+	text := s.Finding + " " + s.Stack[0]
+	if s.Origin != "" && !strings.Contains(s.Finding, s.Origin) {
+		text += ", at " + s.Origin
+	}
+	return text
 }
 
 type teller struct {

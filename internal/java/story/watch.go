@@ -16,7 +16,30 @@ type Narrator struct{ t *teller }
 func Narrate(run *Run) Narrator {
 	t := &teller{Run: run}
 	t.findNames()
+	t.numberReplaced()
 	return Narrator{t}
+}
+
+// numberReplaced calls an object node#1 if its variable node is given another later. Its fields would
+// otherwise go on being shown as those of node.
+func (t *teller) numberReplaced() {
+	held := map[location]*machine.Thing{}
+	for _, e := range t.Events {
+		if e.Kind != machine.Bind && (e.Kind != machine.Write || e.Inside != "") {
+			continue
+		}
+		at := locationOf(e)
+		if old := held[at]; old != nil && old != e.Value.Thing && !old.Class.Thread && (t.names[old] == e.Text || t.names[old] == t.variable(e)) {
+			t.names[old] += "#1"
+		}
+		held[at] = e.Value.Thing
+	}
+}
+
+// Tell tells a run that ends in a failure, by these names.
+func (n Narrator) Tell(run Run) *Story {
+	run.Given = n.t.names
+	return Tell(&run, false)
 }
 
 // Name is that of the variable which first held an object, or else that of its class.

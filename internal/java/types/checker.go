@@ -8,6 +8,8 @@ import (
 
 // checker checks the body of one method or lambda.
 type checker struct {
+	// lastLine is the latest on which a statement has begun.
+	lastLine int32
 	*Program
 	method *Method
 	scope  *scope
@@ -63,15 +65,25 @@ func (c *checker) declare(v *syntax.Variable, t *Type, set bool) *Local {
 		}
 	}
 	l := c.temporary(t)
-	l.Name, l.set, l.final = v.Name, set, v.Has(syntax.Final)
+	l.Name, l.from, l.set, l.final = v.Name, v.Line, set, v.Has(syntax.Final)
 	c.scope = c.scope.with(scope{local: l})
 	return l
 }
 
 // nested checks some code whose locals end with it.
 func (c *checker) nested(check func() *Node) *Node {
-	defer func(outer *scope) { c.scope = outer }(c.scope)
+	defer c.endScope(c.scope)
 	return check()
+}
+
+// endScope goes back to an outer one.
+func (c *checker) endScope(outer *scope) {
+	for s := c.scope; s != nil && s != outer; s = s.parent {
+		if s.local != nil {
+			s.local.to = c.lastLine
+		}
+	}
+	c.scope = outer
 }
 
 // throws notes that the code may throw something.

@@ -54,6 +54,14 @@ type Local struct {
 	value  *Node
 	// set says that it begins with a value, and changes that it is not effectively final.
 	set, changes, final, caught, pattern bool
+	// from is the line of its declaration, and to that of the last statement in its block, or 0 for a parameter.
+	from, to int32
+}
+
+// OnLine reports whether the local is in scope on a line, and whether it is sure to have a value there.
+func (l *Local) OnLine(line int32) (inScope, set bool) {
+	inScope = l.to == 0 || l.from <= line && line <= l.to
+	return inScope, inScope && l.set && (l.to == 0 || line > l.from)
 }
 
 // Body is the method's code.

@@ -36,6 +36,9 @@ func (c *checker) block(b *syntax.Block) *Node {
 }
 
 func (c *checker) statement(s syntax.Stmt, labels ...string) *Node {
+	if s != nil {
+		c.lastLine = max(c.lastLine, s.Place().Line)
+	}
 	switch s := s.(type) {
 	case *syntax.Block:
 		return c.block(s)
@@ -100,7 +103,7 @@ func (c *checker) loopBody(body syntax.Stmt, end *Node, labels []string) *Node {
 
 func (c *checker) loop(s *syntax.For, labels []string) *Node {
 	if s.Init != nil {
-		defer func(outer *scope) { c.scope = outer }(c.scope)
+		defer c.endScope(c.scope)
 	}
 	end, first, test := block(), c.statements(s.Init), seq()
 	if s.Cond != nil {

@@ -15,6 +15,8 @@ const (
 	// MaxJavaSteps bounds a failing run that a page can play, and sampleSteps one that is only an example.
 	MaxJavaSteps = 3000
 	sampleSteps  = 600
+	// maxShortened bounds the work that is spent on making a livelock short enough.
+	maxShortened = 200_000
 )
 
 // ErrTooLong is the error for a run of more than [MaxJavaSteps].
@@ -68,6 +70,9 @@ func (j *Java) Follow(s *java.Schedule) (route []int, cycle int, _ error) {
 	steps, round, err := s.SlowMoves()
 	if err != nil {
 		return nil, 0, err
+	}
+	if length := len(steps) + len(round); length > MaxJavaSteps && length < maxShortened && round != nil {
+		steps, round = java.WithoutRepeats(j.machine, steps, round)
 	}
 	if len(steps)+len(round) > MaxJavaSteps {
 		return nil, 0, ErrTooLong

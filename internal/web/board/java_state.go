@@ -87,8 +87,9 @@ func (d *describer) addPlaces(n javaNode, f *frame) {
 	places := map[int]Place{}
 	for _, column := range n.columns {
 		places[column] = Place{Row: ended}
-		if f.fate == exited && d.Threads[column].Kind != launcher { // a daemon stays where it was
-			places[column] = d.Threads[column].Places[d.Threads[column].At[n.parent]]
+		// A thread that the VM's exit has cut off stays where it was. One whose Java code was over has lost nothing.
+		if t := d.Threads[column]; f.fate == exited && t.Kind != launcher && t.Places[t.At[n.parent]].Outside != ending {
+			places[column] = t.Places[t.At[n.parent]]
 		}
 	}
 	for _, s := range f.standings {
@@ -146,6 +147,15 @@ func (d *describer) place(s machine.Standing) Place {
 	default:
 		p.Step, p.Doc = spec.StepName(fmt.Sprint("access on line ", p.Line)), "Read or write a variable that other threads can see."
 	}
+	switch {
+	case p.Line != 0:
+	case s.Done || s.Thread.Number == 0:
+		p.Outside = ending
+	case s.Begun:
+		p.Outside = inLibrary
+	default:
+		p.Outside = starting
+	}
 	if !s.Free {
 		p.WaitsFor = d.WaitsFor(s)
 	}
@@ -156,7 +166,7 @@ func (d *describer) endingOf(f *frame) Ending {
 	e, run := Ending{Fate: f.fate}, d.run
 	switch run.Invariant = f.result.Breaks; {
 	case f.fate == exited:
-		e.Finding = fmt.Sprintf("The program has ended, with exit code %d.", f.exit)
+		e.Finding = fmt.Sprintf("The program has ended, with exit code %d. One run can hide a failure, even a data race.", f.exit)
 	case f.fate == deadlocked:
 		run.Invariant = spec.Progress
 	case f.fate == cut && run.Invariant == "":
@@ -164,7 +174,7 @@ func (d *describer) endingOf(f *frame) Ending {
 	}
 	if run.Invariant != "" {
 		run.Events, run.Standings = run.Events[:f.end], f.standings
-		e.Broken, e.Finding = []Broken{{Name: run.Invariant}}, story.Tell(&run, false).Summary()
+		e.Broken, e.Finding = []Broken{{Name: run.Invariant}}, d.Tell(run).Summary()
 	}
 	return e
 }
@@ -174,7 +184,8 @@ type fieldKey struct {
 	thread, label string
 }
 
-// values has one for each field of the board. That of a variable which the state lacks is empty.
+// values has one for each field of the board. That of a variable which the state lacks is empty,
+// and so is that of a lock until it is first taken.
 func (d *describer) values(n javaNode, view machine.View) []spec.Value {
 	shown := map[int]string{}
 	set := func(key fieldKey, value string) { shown[d.field(key)] = value }
@@ -210,7 +221,10 @@ func (d *describer) values(n javaNode, view machine.View) []spec.Value {
 	}
 	values := make([]spec.Value, len(d.Fields))
 	for i, f := range d.Fields {
-		values[i] = spec.Value(cmp.Or(shown[i], f.Values[0]))
+		values[i] = spec.Value(shown[i])
+		if wasShown := len(d.nodes) > 0 && f.At[d.Memory[n.parent]] != 0; f.Box == lockBox && wasShown {
+			values[i] = cmp.Or(values[i], "free")
+		}
 	}
 	return values
 }
@@ -229,17 +243,13 @@ func (d *describer) spellContent(c machine.Content) string {
 	return items[0]
 }
 
-// field makes one when it is first needed. In all earlier states it is then absent, or free if it is a lock.
+// field makes one when it is first needed. In all earlier states it is then empty.
 func (j *Java) field(key fieldKey) int {
 	number, fresh := j.fields.number(key)
 	if fresh {
-		var absent spec.Value
-		if key.box == lockBox {
-			absent = "free"
-		}
 		j.Fields = append(j.Fields, &Field{
 			Name: key.label, Box: key.box, Thread: key.thread, Label: key.label,
-			Values: []string{string(absent)}, At: make([]int, len(j.memories)), values: index[spec.Value]{absent: 0},
+			Values: []string{""}, At: make([]int, len(j.memories)), values: index[spec.Value]{"": 0},
 		})
 	}
 	return number

@@ -117,7 +117,7 @@ func TestNoPlayerBreaksAJavaProgramThatPasses(t *testing.T) {
 
 // The golden files have a row for each stop of a run that is stepped by lines.
 func TestJavaByLines(t *testing.T) {
-	for _, name := range []string{"Counter", "Bank"} {
+	for _, name := range []string{"Counter", "Bank", "Calls", "Spin"} {
 		p := testkit.Must(java.Load(filepath.Join("testdata", name+".java")))
 		r := testkit.Must(p.Explore(t.Context(), testkit.Must(vms.Protocol(java.DefaultVM)), java.Options{}))
 		b := testkit.Must(board.NewJava(p, r.Protocol, r.Options))

@@ -130,6 +130,9 @@ func (t *trail) take(thread int, ways []machine.Way, way int) {
 	// An exception has left the line that threw it by now, and that line is what the reader wants to see.
 	if i := slices.IndexFunc(f.standings, func(s machine.Standing) bool { return s.Thread.Number == thread }); f.fate == cut && i >= 0 {
 		f.standings[i], f.view = f.before, t.last.view
+		if stack := thrownAt(t.walk.Events[f.first:]); stack != nil {
+			f.standings[i].Stack = stack
+		}
 	}
 	t.endLine(&f)
 	several := len(ordinary(ways)) > 1
@@ -145,6 +148,14 @@ func (t *trail) take(thread int, ways []machine.Way, way int) {
 		f.choice = cmp.Or(f.choice, spec.Choice(fmt.Sprint("way ", way+1)))
 	}
 	t.last, t.frames = f, append(t.frames, f)
+}
+
+// thrownAt is the stack of the exception that some events fail with, or nil.
+func thrownAt(events []machine.Event) []machine.Place {
+	if i := slices.IndexFunc(events, func(e machine.Event) bool { return e.Kind == machine.Failure }); i >= 0 && events[i].Value.Thing != nil {
+		return events[i].Value.Thing.Stack
+	}
+	return nil
 }
 
 // endLine decides whether a run that is stepped by lines stops after a move. It stops at a new line, at the next

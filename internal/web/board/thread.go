@@ -31,8 +31,9 @@ type Thread struct {
 type Place struct {
 	// Row is the ID of the row that is marked, or -1 once the thread has ended.
 	Row int `json:"row"`
-	// Line is that of the source, or 0.
-	Line int `json:"line,omitempty"`
+	// Line is that of the source, or 0. Outside says where a Java thread is that stands on none.
+	Line    int     `json:"line,omitempty"`
+	Outside Outside `json:"outside,omitempty"`
 	// Step is the row's own, unless the thread has turned aside there to queue for a monitor.
 	Step     spec.StepName `json:"step,omitempty"`
 	Function string        `json:"function,omitempty"`
@@ -41,6 +42,15 @@ type Place struct {
 	WaitsFor string        `json:"waitsFor,omitempty"`
 	Idle     bool          `json:"idle,omitempty"`
 }
+
+// Outside is a part of a thread's life that has no line in the source.
+type Outside string
+
+const (
+	starting  Outside = "starting"
+	inLibrary Outside = "library"
+	ending    Outside = "ending"
+)
 
 type rowKey struct {
 	statement *spec.Statement
