@@ -211,7 +211,7 @@ func TestReportOffersChoicesAndShowsALivelock(t *testing.T) {
 		searched(t, parse(t, "spin", "var go = false\nactor a { while (go == false) { Thread.yield() } }"), spec.HotSpot21),
 		searched(t, scenarios.Must("start-fails"), spec.HotSpot21))
 	p.want(".sequence", "these steps repeat for ever")
-	p.want("#status", "can repeat for ever")
+	p.want("#status", "can repeat for ever", "progress is broken")
 	p.visit("#scenario=2&search=1&moves=a:4")
 	p.click(".choices button")
 	p.press("@")

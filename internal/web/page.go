@@ -25,7 +25,7 @@ type asset string
 func withPlayer(own ...asset) []asset {
 	return append([]asset{
 		"source.css", "player.css", "picture.css", "records.css", "history.css",
-		"game.js", "link.js", "source.js", "columns.js", "records.js", "picture.js", "history.js", "status.js", "player.js",
+		"game.js", "link.js", "source.js", "status.js", "columns.js", "records.js", "picture.js", "history.js", "player.js",
 	}, own...)
 }
 

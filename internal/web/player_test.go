@@ -59,7 +59,7 @@ func TestNothingDiscardsARun(t *testing.T) {
 	p.want(".counter", "3 steps")
 
 	// One script presses a key and leaves, with no time in between. The second round comes after a storm of keys.
-	for i, storm := range []int{0, 40} {
+	for i, storm := range []int{0, 45} {
 		eval[bool](p, fmt.Sprintf(`{
 			const click = (selector) => document.querySelector(selector).click();
 			for (let i = 0; i < %d; i++) ["#undo", "#redo"].forEach(click);

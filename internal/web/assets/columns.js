@@ -117,7 +117,7 @@ class Column {
     if (game.ending(game.state).fate === "exited") return [h("strong", {}, "Frozen"), h("p", {}, "The VM has exited.")];
     if (place.waitsFor) return [h("p.waiting", {}, h("strong", {}, "Waits"), ` for ${place.waitsFor}.`), !game.byLine && h("p", {}, place.doc)];
     if (game.byLine && text) return h("p", {}, h("strong", {}, `Line ${place.line} `), code(text));
-    if (game.byLine) return [h("strong", {}, "Outside the source"), h("p", {}, place.doc)];
+    if (game.byLine && place.outside) return [h("strong", {}, outsides[place.outside].title), h("p", {}, outsides[place.outside].next)];
     return [h("strong", {}, code(place.step)), h("p", {}, place.doc, " ", place.function && h("cite", {}, place.function))];
   }
 }

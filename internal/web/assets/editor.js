@@ -71,11 +71,20 @@ class Editor {
     this.row(line).scrollIntoView({ block: "center" });
   }
 
-  // key has Tab indent. After Escape, Tab leaves the editor as it does anywhere else.
+  // key has Tab indent, and Shift+Tab undo that. After Escape, they leave the editor as they do anywhere else.
   key(event) {
-    const { selectionStart, selectionEnd } = this.input;
-    if (event.key === "Tab" && !event.shiftKey && !this.escaped && selectionStart === selectionEnd) this.type(event, indent);
-    this.escaped = event.key === "Escape";
+    const { value, selectionStart, selectionEnd } = this.input;
+    const leaving = this.escaped;
+    this.escaped = event.key === "Escape" || (leaving && event.key === "Shift");
+    if (event.key !== "Tab" || leaving) return;
+    if (selectionStart === selectionEnd && !event.shiftKey) return this.type(event, indent);
+    const start = value.slice(0, selectionStart).lastIndexOf("\n") + 1;
+    const lines = value.slice(start, selectionEnd).replace(/^(?=.)/gm, indent);
+    const text = event.shiftKey ? lines.replace(/^ {4}( {1,4}|\t)?/gm, "") : lines;
+    if (text === value.slice(start, selectionEnd)) return;
+    this.input.setSelectionRange(start, selectionEnd);
+    this.type(event, text);
+    if (selectionStart < selectionEnd) this.input.setSelectionRange(start, start + text.length);
   }
 
   // keepIndent gives a new line that of the last, and lets a closing brace step back.

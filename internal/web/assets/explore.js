@@ -16,8 +16,8 @@ function drawReport({ reports, refused }, report, link) {
     stage.element.scrollIntoView();
   };
   const pills = reports.map((r, i) => h("a.pill", {
-    href: linkTo({ scenario: i + 1 }), class: r.searches.some((search) => search.verdict === "fail") && "fail", "aria-current": r === report && "page",
-  }, r.name));
+    href: linkTo({ scenario: i + 1 }), class: worstVerdict(r.searches), title: worstVerdict(r.searches), "aria-current": r === report && "page",
+  }, r.name, { fail: " ✗", incomplete: " ?" }[worstVerdict(r.searches)]));
   show(h("header.top", {}, h("span.brand", {}, "threadlife"), reports.length > 1 && h("nav", { "aria-label": "Programs" }, pills)),
     h("main", {},
       h("section.summary", {},

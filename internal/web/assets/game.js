@@ -126,6 +126,8 @@ class Game extends Graph {
   // given is set while the path is one that the page has loaded. Its cycle is the number of moves at the end that repeat
   // for ever, and its finale returns what to say at the end, given what would be said otherwise.
   given;
+  // kept is the snapshot of a run of the player's own, which another has replaced.
+  kept;
   byLine = false;
 
   get taken() {
@@ -138,6 +140,11 @@ class Game extends Graph {
 
   get won() {
     return this.toGo(this.state) === 0;
+  }
+
+  // snapshot is what load needs to come back here.
+  get snapshot() {
+    return [this.path, this.at, this.given];
   }
 
   get atEnd() {

@@ -89,15 +89,15 @@ function route(draw) {
 }
 
 // address keeps the address bar at the position, so that a reload or Back finds it. Browsers allow a page only so many
-// changes, Safari 100 in 30 seconds. Past most of those, a change waits for a pause, or for a click that may leave the page.
+// changes, Safari 100 in 10 seconds. Past most of those, a change waits for a pause, or for a click that may leave the page.
 const address = {
   times: [],
   set(fragment) {
     this.cancel();
-    this.times = this.times.filter((time) => time > performance.now() - 30_000);
+    this.times = this.times.filter((time) => time > performance.now() - 10_000);
     this.due = { fragment, over: location.hash };
-    if (this.times.length < 60) this.flush();
-    else this.timer = setTimeout(() => this.flush(), 800);
+    if (this.times.length < 80) this.flush();
+    else this.timer = setTimeout(() => this.flush(), 300);
   },
   flush() {
     if (this.due?.over === location.hash && this.due.fragment !== location.hash) {

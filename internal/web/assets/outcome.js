@@ -33,13 +33,14 @@ function drawOutcome(searches, unmet, watch) {
   const status = { broken: " is broken.", fails: " fails.", known: " is broken, as the scenario says that it will be." }[row.status];
   return [
     verdict, h("p", {}, searches.length > 1 && `On ${search.board.vm}: `, row.finding ?? [code(row.text), status], " ", row.needs),
-    (row.route || row.told) && h("p", {}, button("watch", "Step through it ↓", "", watch)),
+    (row.route || row.told) && h("p", {}, button("watch", row.route ? "Step through it ↓" : "Read it ↓", "", watch)),
   ];
 }
 
 // drawReach says what is known when no failure has been found.
 function drawReach(searches) {
   const cut = searches.find(({ verdict }) => verdict !== "pass");
+  if (cut?.stopped === "bound") return `${cut.scope} Only the command can raise a bound.`;
   if (cut) return cut.scope ?? `No failure was found in ${count(cut.states, "state")}, but not every interleaving was tried.`;
   return searches[0].scope ?? "Every claim and every invariant holds, in every interleaving.";
 }

@@ -130,7 +130,7 @@ class Player {
     fill(this.counter, game.atEnd ? count(beats.length, "step") : `step ${beats.filter((beat) => beat.end <= game.at).length} of ${beats.length}`);
     tools.undo.ariaDisabled = tools.reset.ariaDisabled = game.at === 0;
     tools.redo.ariaDisabled = game.atEnd;
-    tools.back.hidden = !this.kept;
+    tools.back.hidden = !game.kept;
     if (!tools.play) return;
     tools.play.firstChild.data = this.playing ? "Pause" : "Play";
     tools.steps.ariaPressed = !game.byLine;
@@ -140,7 +140,7 @@ class Player {
     const { sequence, game } = this;
     fill(sequence, this.diagram.open && drawSequence(game, this.source, (at) => this.act(() => this.seek(at))));
     sequence.scrollTop = sequence.scrollHeight;
-    sequence.scrollLeft = ([...sequence.querySelectorAll(".life:not(.shared):has(code)")].at(-1)?.offsetLeft ?? 0) - sequence.clientWidth / 3;
+    sequence.scrollLeft = ([...sequence.querySelectorAll(".life:has(.name)")].at(-1)?.offsetLeft ?? 0) - sequence.clientWidth / 3;
   }
 
   move(edges, thread) {
@@ -167,16 +167,17 @@ class Player {
   replace(edges, at, given) {
     const { game } = this;
     if (game.path.length > 0 && !(beginsWith(edges, game.path) && game.given)) {
-      this.kept = [game.path, game.at, game.given];
+      game.kept = game.snapshot;
       if (this.link) address.keep();
     }
     game.load(edges, at, given);
   }
 
   goBack() {
-    if (!this.kept) return;
-    this.game.load(...this.kept);
-    this.kept = undefined;
+    const { game } = this;
+    if (!game.kept) return;
+    game.load(...game.kept);
+    game.kept = undefined;
     this.update();
   }
 

@@ -28,6 +28,7 @@ class Playground {
             this.outcome, this.settings)),
         this.results));
     this.draw();
+    this.warnOfLoss();
   }
 
   draw(pane = "program") {
@@ -67,6 +68,11 @@ class Playground {
     fill(this.notice, h("p.notice", { role: "alert" }, words));
   }
 
+  warnOfLoss() {
+    if (drafts.isAtRisk()) this.tell("This browser has refused to keep some of your work. Use Save or Link on it before you leave the page.");
+    else fill(this.notice);
+  }
+
   // change saves at once. The first change to an example or to a link's program makes a new draft.
   change(fields) {
     this.work = { ...this.work, ...fields };
@@ -77,8 +83,7 @@ class Playground {
     }
     drafts.save(this.key, this.work);
     store.set("last", linkToDraft(this.key));
-    if (drafts.isAtRisk()) this.tell("This browser does not keep your work. Use Save or Link before you leave the page.");
-    else fill(this.notice);
+    this.warnOfLoss();
     for (const editor of Object.values(this.editors)) editor.mark([]);
     this.markStale();
   }
@@ -93,7 +98,8 @@ class Playground {
 
   // follow takes over what another tab has saved under the same key, so that neither writes over the other.
   follow(key) {
-    if (key !== store.prefix + this.key || !drafts.load(this.key)) return;
+    if (key !== store.prefix + this.key) return;
+    if (!drafts.load(this.key)) return this.tell("This was deleted in another tab. If you change it here, it is kept again.");
     this.work = drafts.load(this.key);
     this.draw(this.pane);
     this.markStale();
@@ -172,7 +178,7 @@ class Playground {
     dispatchEvent(new Event("hashchange"));
   }
 
-  // openFile makes a new draft. A protocol is put beside a copy of the program that is open.
+  // openFile makes a new draft. A protocol is put beside a copy of the program that is open, unless that is an exercise.
   openFile(file) {
     const isProtocol = /\.protocol$/i.test(file.name);
     if (!isProtocol && !isProgramFile(file.name)) return this.tell(`${file.name} is not a .java, .threads or .protocol file.`);
@@ -181,7 +187,7 @@ class Playground {
     reader.onerror = () => this.tell(`${file.name} cannot be read: ${reader.error.message}`);
     reader.onload = () => {
       const [key, text] = [drafts.newKey(), reader.result];
-      drafts.save(key, isProtocol ? { ...this.work, exercise: "", protocol: text } : asWork({ file: file.name, program: text }));
+      drafts.save(key, isProtocol ? { ...(this.exercise ? asWork(starters.scenario) : this.work), protocol: text } : asWork({ file: file.name, program: text }));
       location.hash = linkToDraft(key);
     };
     reader.readAsText(file);

@@ -25,6 +25,8 @@ class Stage {
   open(search, text) {
     const game = new Game(search.board);
     const row = rowOn(search, text);
+    const last = this.games.get(search)?.game;
+    game.kept = last && !last.given && last.path.length > 0 ? last.snapshot : last?.kept;
     if (row?.route) game.load(...this.runOf(game, row));
     else if (search.sample && search.verdict) game.load(game.follow(search.sample), 0, {});
     this.show(search, text, game);
@@ -57,6 +59,7 @@ class Stage {
     const index = report.searches.indexOf(search);
     const row = rowOn(search, text);
     const title = h("h2", { id: "caption" });
+    const told = row?.told && h("details.told", { open: !row.route && "open" }, h("summary", {}, "The counterexample as text"), h("pre", {}, row.told));
     const again = button("again", `Back to the ${row?.caption.toLowerCase()}`, "C", () => view.act(() => {
       if (row?.route && !game.given) view.replace(...this.runOf(game, row));
       view.update();
@@ -81,8 +84,7 @@ class Stage {
         h("button.pill", { "aria-current": other === search && "page", onclick: () => this.switchTo(other, text) }, other.board.vm)))),
       row?.finding && h("p.finding", {}, row.finding, " ", row.needs),
       this.drawLimit(search, row),
-      view.element,
-      row?.told && h("details.told", { open: !row.route && "open" }, h("summary", {}, "The counterexample as text"), h("pre", {}, row.told)));
+      row?.route ? [view.element, told] : [told, view.element]);
     view.update();
   }
 
@@ -104,7 +106,7 @@ class Stage {
     const { text } = this.games.get(search);
     const other = this.report.searches.map((each) => rowOn(each, text)).find(Boolean);
     return [
-      other && !row?.route && h("p.notice", { id: "no-run" }, row?.told ? "The counterexample cannot be played here, and is told as text below."
+      other && !row?.route && h("p.notice", { id: "no-run" }, row?.told ? "The counterexample cannot be played here, and is told as text. The player below has another run."
         : [`There is no run to show for `, code(text), ` on ${search.board.vm}, where it reads "${row?.status ?? absence(search, other)}".`]),
       !search.board.whole && !this.options.grow && h("p.legend", { id: "partial" },
         "This page holds the witnesses only, as many as fit. You can step along them, but not off them. In the playground you can."),

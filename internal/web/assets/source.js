@@ -68,14 +68,17 @@ class SourcePane {
     const row = (line) => this.code.children[line - 1];
     for (const line of this.marked.splice(0)) {
       line.className = "line";
-      line.replaceChildren(line.lastChild);
+      line.firstChild.remove();
     }
     for (const [thread, name] of game.names.entries()) {
       const { line, waitsFor } = game.place(game.state, thread);
       if (!row(line)) continue;
-      if (!this.marked.includes(row(line))) row(line).classList.add("here", hue(thread));
-      row(line).prepend(h(`span.chip.${hue(thread)}`, { class: waitsFor && "waits" }, name, waitsFor && " waits"));
-      this.marked.push(row(line));
+      if (!this.marked.includes(row(line))) {
+        row(line).classList.add("here", hue(thread));
+        row(line).prepend(h("span.chips", {}));
+        this.marked.push(row(line));
+      }
+      row(line).firstChild.append(h(`span.chip.${hue(thread)}`, { class: waitsFor && "waits" }, name, waitsFor && " waits"));
     }
     const { lead } = game.lastBeat ?? game.nextBeat ?? { lead: { thread: 0, from: 0 } };
     if (game.names.length > 0) reveal(this.element, row(game.place(game.state, lead.thread).line) ?? row(game.place(lead.from, lead.thread).line));

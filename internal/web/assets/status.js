@@ -1,11 +1,18 @@
 // The player's words: what the last step did, how the run has ended, and why a thread does not move.
 
+// outsides has the words for the places of a Java thread that are on no line: what is next there, and what it has run.
+const outsides = {
+  starting: { title: "About to begin", next: "It has been started, and has not run a line yet.", ran: "the VM's steps that start it" },
+  library: { title: "In the library", next: "It runs the JDK's own code, such as the loop of a pool.", ran: "the JDK's own code" },
+  ending: { title: "About to end", next: "It has no more lines to run.", ran: "the VM's steps that end it" },
+};
+
 // drawBeatName gives a beat its line of the source, or else the name of its step.
 function drawBeatName(game, source, { lead, edges }) {
-  const { line, doc } = game.place(lead.from, lead.thread);
+  const { line, outside, doc } = game.place(lead.from, lead.thread);
   const choice = edges.find((edge) => edge.choice)?.choice;
   const name = game.byLine && source.text(line) ? `${line}: ${source.text(line)}` : lead.step;
-  return h("code", { title: doc }, name, choice && ` (${choice})`);
+  return game.byLine && outside ? h("span.name", {}, outsides[outside].ran, ".") : h("code.name", { title: doc }, name, choice && ` (${choice})`);
 }
 
 // notesOf says what a beat did, beyond the fields that it changed.
@@ -23,12 +30,13 @@ const isBad = (game) => Boolean(game.ending(game.state).broken || (game.atEnd &&
 
 // conclude says what the run has come to, if it has come to anything.
 function conclude(game) {
-  const { broken, finding } = game.ending(game.state);
+  const { broken, finding, fate } = game.ending(game.state);
+  const waits = game.names.map((name, thread) => [code(name), game.place(game.state, thread).waitsFor]).filter(([, waitsFor]) => waitsFor);
   const { cycle, finale } = (game.atEnd && game.given) || {};
   const repeating = cycle > 0 && game.beats().filter((beat) => beat.end > game.path.length - cycle).length;
   const words = [
     broken?.map(({ name, doc }) => (finding ? h("strong", {}, `It fails (${name}). `) : [h("strong", {}, `${name} is broken. `), `It promises: ${doc} `])),
-    finding && `${finding} `,
+    finding ? `${finding} ` : fate === "deadlock" && waits.map(([name, waitsFor]) => [name, ` waits for ${waitsFor}. `]),
     repeating && `The last ${repeating === 1 ? "step" : count(repeating, "step")} can repeat for ever. `,
   ].filter(Boolean);
   return finale ? finale(words) : words.length > 0 && words;

@@ -59,6 +59,9 @@ func ofScenario(r *search.Result, limit int, whole bool) (_ *Search, err error) 
 		if v.Expected {
 			row.Status, row.Caption, row.Finale = known, knownCaption, knownFinale
 		}
+		if v.Trace.Cycle != nil {
+			row.Finale = "So [" + string(v.Name) + "] is broken: this run is fair, and never ends. " + row.Finale
+		}
 		s.addFinding(runs.add(row, &v.Trace))
 	}
 	for _, c := range r.Claims {
