@@ -5,7 +5,6 @@ import (
 
 	"example.com/threadlife/internal/java/machine"
 	"example.com/threadlife/internal/java/search"
-	"example.com/threadlife/internal/java/vm"
 	sm "example.com/threadlife/statemachine"
 )
 
@@ -13,20 +12,6 @@ import (
 func (p *Program) Slow(protocol *sm.Protocol, options machine.Options) (*machine.Machine, error) {
 	options.Slow, options.Bounds = true, unbounded
 	return p.machine(protocol, options)
-}
-
-// Allowed has the causes for which the options let a move be made. A state is idle if no thread can move without an excuse.
-func (o Options) Allowed(idle bool) machine.Causes {
-	allowed := machine.Ordinary
-	for cause, counts := range map[vm.Cause]bool{
-		vm.Timeout:  o.Search.Timeouts != search.Never && (idle || o.Search.Timeouts != search.WhenIdle),
-		vm.Spurious: !o.Search.NoSpurious, vm.Fault: o.Search.CreateFault,
-	} {
-		if counts {
-			allowed |= machine.Only(cause)
-		}
-	}
-	return allowed
 }
 
 // SlowMoves spells the run, and one round of its cycle, for the machine that [Program.Slow] makes with the run's options.

@@ -22,7 +22,7 @@ func wander(t *testing.T, r *java.Result, random *rand.Rand) machine.Outcome {
 			return outcome
 		}
 		thread := random.IntN(len(w.Threads))
-		if ways := w.Ways(thread, r.Allowed(true)); ways != nil {
+		if ways := w.Ways(thread, r.Search.Allowed(true)); ways != nil {
 			if move := testkit.Must(w.Take(thread, ways[random.IntN(len(ways))].Choices)); move.Breaks != "" {
 				t.Fatalf("a slow run breaks %s in\n%s", move.Breaks, r.Source)
 			}

@@ -34,16 +34,11 @@ func clip(text string, to int) string {
 	return string([]rune(text)[:max(1, to-1)]) + "…"
 }
 
-// Columns leaves out the threads that have no row.
-func Columns(threads []string, rows []Row) []string {
-	return slices.DeleteFunc(slices.Clone(threads), func(name string) bool {
+// Write draws the rows. It leaves out the threads that have none.
+func Write(w io.Writer, threads []string, rows []Row) {
+	threads = slices.DeleteFunc(slices.Clone(threads), func(name string) bool {
 		return !slices.ContainsFunc(rows, func(r Row) bool { return r.Thread == name })
 	})
-}
-
-// Write draws the rows.
-func Write(w io.Writer, threads []string, rows []Row) {
-	threads = Columns(threads, rows)
 	lane := min(widest, max(narrowest, lanesWidth/max(1, len(threads))))
 	rules := func(lanes int) string { return strings.Repeat(layout.Pad("│", lane), lanes) }
 	line := layout.Pad("line", gutter)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/threadlife/check/linear"
+	"example.com/threadlife/internal/set"
 	"example.com/threadlife/spec"
 )
 
@@ -128,9 +129,7 @@ func (calls callList) draw(chosen []*spec.Record, f linear.Finding) *excerpt {
 	var stamps []int64
 	var actors []string
 	for _, r := range chosen {
-		if stamps = append(stamps, r.Call, r.Return); !slices.Contains(actors, r.Actor) {
-			actors = append(actors, r.Actor)
-		}
+		stamps, actors = append(stamps, r.Call, r.Return), set.Add(actors, r.Actor)
 	}
 	slices.Sort(stamps)
 	stamps = slices.Compact(stamps)

@@ -101,10 +101,28 @@ func testEditing(p *tab) {
 		p.Errorf("the editor has %q, and shows %q", p.program(), p.text(".editable .text"))
 	}
 	p.want(".editor .keyword", "class|static|int")
+	testIndenting(p)
 	p.write("#program", strings.Replace(lostUpdate, "other.start", "other.begin", 1))
 	p.check()
 	p.want("#problems", "line 7", "begin")
 	p.want(".editor .line:nth-child(7) .problem", "begin")
+}
+
+func testIndenting(p *tab) {
+	for _, c := range []struct {
+		shift bool
+		want  string
+	}{{false, "    a\n\n      b\n    \tc\n         d"}, {true, "a\n\nb\nc\n d"}} {
+		p.write("#program", "a\n\n  b\n\tc\n     d")
+		eval[bool](p, fmt.Sprintf(`{
+			const input = document.querySelector("#program");
+			input.select();
+			input.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", shiftKey: %t }));
+		}`, c.shift))
+		if got := p.program(); got != c.want {
+			p.Errorf("Tab, with Shift %t, makes %q, want %q", c.shift, got, c.want)
+		}
+	}
 }
 
 func testPlaying(p *tab) {

@@ -36,6 +36,21 @@ type Options struct {
 	Progress func(states int64)
 }
 
+// Allowed has the causes for which the options let a move be made. A state is idle if no thread can move without an excuse.
+func (o *Options) Allowed(idle bool) machine.Causes {
+	allowed := machine.Ordinary
+	if o.Timeouts != Never && (idle || o.Timeouts != WhenIdle) {
+		allowed |= machine.Only(vm.Timeout)
+	}
+	if !o.NoSpurious {
+		allowed |= machine.Only(vm.Spurious)
+	}
+	if o.CreateFault {
+		allowed |= machine.Only(vm.Fault)
+	}
+	return allowed
+}
+
 // Result is what a search found.
 type Result struct {
 	States, Transitions int64
@@ -181,11 +196,10 @@ func (s *searcher) follow(p putOff, more machine.Causes) (enabled machine.Thread
 		s.Race = cmp.Or(s.Race, f.race)
 		s.fail(f.invariant, append(s.pathTo(p.node), f.turn), nil)
 	}
-	for cause, counts := range [...]bool{
-		vm.Timeout: s.Timeouts != Never && (s.Timeouts != WhenIdle || enabled == 0 && p.allowed == 0), vm.Spurious: !s.NoSpurious, vm.Fault: s.CreateFault,
-	} {
-		if counts && withheld[cause] != 0 {
-			if s.put[cause] = append(s.put[cause], putOff{p.node, withheld[cause], p.allowed | more}); vm.Cause(cause) == vm.Timeout {
+	counted := s.Allowed(enabled == 0 && p.allowed == 0)
+	for cause := vm.Timeout; cause <= vm.Fault; cause++ {
+		if counted.Has(cause) && withheld[cause] != 0 {
+			if s.put[cause] = append(s.put[cause], putOff{p.node, withheld[cause], p.allowed | more}); cause == vm.Timeout {
 				enabled |= withheld[cause]
 			}
 		}

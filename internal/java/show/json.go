@@ -3,7 +3,6 @@ package show
 import (
 	"example.com/threadlife/internal/java"
 	"example.com/threadlife/internal/java/machine"
-	"example.com/threadlife/internal/java/vm"
 	"example.com/threadlife/spec"
 )
 
@@ -59,7 +58,7 @@ func JSON(r *java.Result, steps bool) (SearchJSON, error) {
 		}
 		v := violationJSON{Invariant: f.Invariant, Finding: s.Finding, Stack: s.Stack, Schedule: []rowJSON{}}
 		for _, cause := range s.Needs {
-			v.Needs = append(v.Needs, map[vm.Cause]string{vm.Timeout: "timeout", vm.Spurious: "spurious", vm.Fault: "fault"}[cause])
+			v.Needs = append(v.Needs, string(cause.Excuse()))
 		}
 		rows := &v.Schedule
 		for _, row := range s.Rows {

@@ -62,6 +62,11 @@ const (
 	Fault
 )
 
+// Excuse is the word that reports and pages have for a cause. It is empty for those that need none.
+func (c Cause) Excuse() spec.Choice {
+	return [...]spec.Choice{Timeout: spec.Timeout, Spurious: "spurious", Fault: spec.Fault}[c]
+}
+
 // budgets has the fields that let a thread have a fault once. A Java program has one budget for
 // all of its threads, which the machine keeps, so these fields always read true.
 var budgets = map[string]Cause{"spuriousFault": Spurious, "createFault": Fault}

@@ -51,10 +51,10 @@ class Column {
   // step follows the run that is loaded, if this thread is next in it and has no plainer way to go.
   step() {
     const { game, thread } = this;
-    const next = game.nextBeat?.lead.thread === thread && game.nextBeat.edges;
+    const beat = game.nextBeat;
     const edges = game.edges(game.state, thread);
     const usual = game.usual(game.state, thread);
-    if (next && (game.byLine || !usual)) return next;
+    if (beat?.lead.thread === thread && (game.byLine || !usual)) return beat.edges;
     return this.from(usual ?? (edges.length === 1 && edges[0]));
   }
 

@@ -79,9 +79,9 @@ class Editor {
     if (event.key !== "Tab" || leaving) return;
     if (selectionStart === selectionEnd && !event.shiftKey) return this.type(event, indent);
     const start = value.slice(0, selectionStart).lastIndexOf("\n") + 1;
-    const lines = value.slice(start, selectionEnd).replace(/^(?=.)/gm, indent);
-    const text = event.shiftKey ? lines.replace(/^ {4}( {1,4}|\t)?/gm, "") : lines;
-    if (text === value.slice(start, selectionEnd)) return;
+    const lines = value.slice(start, selectionEnd);
+    const text = event.shiftKey ? lines.replace(/^( {1,4}|\t)/gm, "") : lines.replace(/^(?=.)/gm, indent);
+    if (text === lines) return;
     this.input.setSelectionRange(start, selectionEnd);
     this.type(event, text);
     if (selectionStart < selectionEnd) this.input.setSelectionRange(start, start + text.length);

@@ -47,7 +47,7 @@ class LessonPage {
     Object.assign(this, { course, lesson, part, inSequel });
     this.game = new Game(inSequel ? part.sequel.board : part.board);
     const retry = inSequel && new Retry(own, tried, this.game);
-    const finale = () => drawRetryVerdict(retry, this.player);
+    const finale = () => drawRetryVerdict(retry, this.game);
     const edges = readMoves(this.game, link.get("moves"));
     const isRetry = retry && edges.length === retry.edges.length && beginsWith(edges, retry.edges);
     this.game.load(edges, readPosition(link, edges), isRetry && link.has("win") ? { finale } : undefined);

@@ -50,6 +50,9 @@ function linkTo(where, edges = []) {
 // sealed puts a link's size first, since any beginning of a link to a position is a link to an earlier one.
 const sealed = (fragment) => `#size=${sizeOf(new URLSearchParams(fragment.slice(1)))}&${fragment.slice(1)}`;
 
+// linkToPosition leads to where a game stands on a run.
+const linkToPosition = (where, game, edges) => sealed(linkTo({ ...where, ...(!game.atEnd && { at: game.at }) }, edges));
+
 // pick returns the item of a list that a link names by its number, from 1.
 function pick(list, link, name) {
   const text = link.get(name) ?? "1";

@@ -62,7 +62,7 @@ class Player {
 
   get link() {
     const { game, options: { where, link } } = this;
-    return link?.() ?? (where && sealed(linkTo({ ...where, ...(!game.atEnd && { at: game.at }) }, game.path)));
+    return link?.() ?? (where && linkToPosition(where, game, game.path));
   }
 
   stop() {
@@ -90,7 +90,8 @@ class Player {
     this.drawToolbar();
     fill(this.status, message ?? narrate(game, this.source));
     this.status.className = isBad(game) ? "broken" : "";
-    if (this.link) address.set(this.link);
+    const { link } = this;
+    if (link) address.set(link);
   }
 
   grow(then) {
@@ -144,13 +145,9 @@ class Player {
   }
 
   move(edges, thread) {
-    if (edges.length === 0) return this.update({ message: this.excuse(thread) });
+    if (edges.length === 0) return this.update({ message: excuseOf(this.game, thread) });
     this.game.take(edges);
     this.update({ own: true });
-  }
-
-  excuse(thread) {
-    return excuseOf(this.game, thread);
   }
 
   seek(at) {

@@ -15,7 +15,6 @@ class Playground {
     this.notice = h("div", { id: "notice" });
     this.outcome = h(".outcome", { id: "outcome", role: "status" });
     this.results = h("section.results", { id: "results" });
-    this.checkButton = h("button", { id: "check", title: "Ctrl+Enter", onclick: () => this.run(true) }, "Check");
     this.stopButton = h("button", { id: "stop", hidden: "hidden", onclick: () => checker.stop() }, "Stop");
     player?.stop();
     show(h("header.top", {}, h("span.brand", {}, "threadlife playground"), drawMenus(data, (file) => this.openFile(file))),
@@ -23,7 +22,7 @@ class Playground {
         h(".bench", {}, this.drawBrief(),
           h(".desk", {}, this.tabs, Object.values(this.editors).map((editor) => editor.element)),
           h(".side", {},
-            h("p.actions", {}, this.checkButton, this.stopButton,
+            h("p.actions", {}, h("button", { id: "check", title: "Ctrl+Enter", onclick: () => this.run(true) }, "Check"), this.stopButton,
               h("button", { id: "schedule", title: "Choose who moves, with no search", onclick: () => this.run(false) }, "Be the scheduler")),
             this.outcome, this.settings)),
         this.results));
@@ -139,10 +138,17 @@ class Playground {
     const { searches } = report;
     const stage = new Stage(report, { byLine: true, grow: (search, state) => this.checker.open(search, state) });
     const watch = () => stage.element.scrollIntoView();
-    const table = searched && [drawWarnings(searches), drawResults(searches, (search, text) => watch(stage.open(search, text))), drawScope(report)];
+    const open = (search, text) => {
+      stage.open(search, text);
+      watch();
+    };
+    const table = searched && [drawWarnings(searches), drawResults(searches, open), drawScope(report)];
     fill(this.results, h(".summary", {}, table), stage.element);
     stage.openFirst();
-    if (!searched) return watch(fill(this.outcome, verdictLine("You are the scheduler, below. Nothing has been checked.")));
+    if (!searched) {
+      fill(this.outcome, verdictLine("You are the scheduler, below. Nothing has been checked."));
+      return watch();
+    }
     if (solved) store.set(`solved/${this.exercise.id}`, true);
     const next = this.data.exercises[this.data.exercises.indexOf(this.exercise) + 1];
     fill(this.outcome, solved ? drawSolved(this.exercise, next) : drawOutcome(searches, unmet, watch));

@@ -49,9 +49,9 @@ class Stage {
 
   // runOf is what Game.load needs to stand at the end of a row's run.
   runOf(game, { route, cycle, status, finale, finding }) {
-    const closing = finale ? h("span", {}, prose(finale)) : cycle > 0 && finding;
+    const closing = () => (finale ? h("span", {}, prose(finale)) : cycle > 0 && finding);
     return [game.follow(route), route.length,
-      { cycle, bad: ["broken", "fails"].includes(status), finale: closing && ((words) => [words, closing.cloneNode?.(true) ?? closing]) }];
+      { cycle, bad: ["broken", "fails"].includes(status), finale: closing() && ((words) => [words, closing()]) }];
   }
 
   show(search, text, game) {
@@ -64,10 +64,9 @@ class Stage {
       if (row?.route && !game.given) view.replace(...this.runOf(game, row));
       view.update();
     }));
-    const link = () => sealed(linkTo({
-      ...options.where, search: index + 1, ...(text && { row: this.texts.indexOf(text) + 1 }),
-      by: game.byLine ? "line" : "step", ...(!game.atEnd && { at: game.at }),
-    }, row?.route && game.given ? [] : game.path));
+    const link = () => linkToPosition({
+      ...options.where, search: index + 1, ...(text && { row: this.texts.indexOf(text) + 1 }), by: game.byLine ? "line" : "step",
+    }, game, row?.route && game.given ? [] : game.path);
     const changed = () => {
       fill(title, this.caption(search, text, game));
       again.hidden = !row?.route || Boolean(game.given);
@@ -83,7 +82,7 @@ class Stage {
       h("header", {}, title, again, report.searches.length > 1 && h("nav", { "aria-label": "Play on" }, report.searches.map((other) =>
         h("button.pill", { "aria-current": other === search && "page", onclick: () => this.switchTo(other, text) }, other.board.vm)))),
       row?.finding && h("p.finding", {}, row.finding, " ", row.needs),
-      this.drawLimit(search, row),
+      this.drawLimit(search, text, row),
       row?.route ? [view.element, told] : [told, view.element]);
     view.update();
   }
@@ -102,8 +101,7 @@ class Stage {
   }
 
   // drawLimit says what the player cannot show.
-  drawLimit(search, row) {
-    const { text } = this.games.get(search);
+  drawLimit(search, text, row) {
     const other = this.report.searches.map((each) => rowOn(each, text)).find(Boolean);
     return [
       other && !row?.route && h("p.notice", { id: "no-run" }, row?.told ? "The counterexample cannot be played here, and is told as text. The player below has another run."

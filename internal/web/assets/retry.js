@@ -89,16 +89,15 @@ class Retry {
 
 const listedRows = (graph, thread) => graph.board.threads[thread].sections.flatMap((s) => s.rows).filter((row) => !row.removed);
 
-// drawRetryVerdict says how a retry ended, once the player's game stands at that end.
-function drawRetryVerdict({ stopped, detours }, player) {
-  const { game } = player;
+// drawRetryVerdict says how a retry ended, once the game stands at that end.
+function drawRetryVerdict({ stopped, detours }, game) {
   const name = (thread) => code(game.names[thread]);
   const { broken } = game.ending(game.state);
   const calls = game.calls();
   const lastCalls = game.names.map((_, thread) => calls.findLast((call) => call.thread === thread)).filter(Boolean);
   const changes = detours.map(({ thread, waitsFor, other, steps }) =>
     [" On this VM ", name(thread), ` had to wait for ${waitsFor}, so `, name(other), ` went ${count(steps, "step")} ahead.`]);
-  if (stopped && !broken) return [h("strong", {}, "Stopped. "), "It is the turn of ", name(stopped.thread), ", but ", player.excuse(stopped.thread), changes];
+  if (stopped && !broken) return [h("strong", {}, "Stopped. "), "It is the turn of ", name(stopped.thread), ", but ", excuseOf(game, stopped.thread), changes];
   return [
     broken?.map(({ name, doc }) => [h("strong", {}, `The goal is not met, but ${name} is broken. `), `It promises: ${doc}`]) ??
       [h("strong", {}, "No harm done. "), "The schedule was played, and then every thread ran to its end."],

@@ -12,7 +12,9 @@ import (
 type Board struct {
 	Tables
 	machine *sm.Machine
-	states  walk.Graph[string, node]
+	// unmutated runs the scenario on the real protocol. Only the board of a mutant has it.
+	unmutated *sm.Machine
+	states    walk.Graph[string, node]
 }
 
 var fates = map[sm.Fate]Fate{sm.Running: running, sm.AtRest: atRest, sm.Exited: exited, sm.Deadlocked: deadlocked}
@@ -80,7 +82,7 @@ func (b *Board) Open(state int) {
 }
 
 func newBoard(m *sm.Machine) *Board {
-	b := &Board{Tables: newTables(m.Protocol()), machine: m}
+	b := &Board{Tables: newTables(m.Protocol()), machine: m, unmutated: unmutated(m)}
 	b.Fields = fields(m)
 	for _, t := range m.Scenario().Threads {
 		b.Threads = append(b.Threads, newThread(t))
@@ -139,7 +141,7 @@ func (b *Board) finish() *Board {
 	}
 	for _, t := range b.Threads {
 		t.Sections = []Section{}
-		t.list(b.machine)
+		t.list(b.machine, b.unmutated)
 	}
 	return b
 }

@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	// MaxJavaSteps bounds a failing run that a page can play, and sampleSteps one that is only an example.
-	MaxJavaSteps = 3000
+	// maxJavaSteps bounds a failing run that a page can play, and sampleSteps one that is only an example.
+	maxJavaSteps = 3000
 	sampleSteps  = 600
 	// maxShortened bounds the work that is spent on making a livelock short enough.
 	maxShortened = 200_000
 )
 
-// ErrTooLong is the error for a run of more than [MaxJavaSteps].
+// ErrTooLong is the error for a run of more steps than a page can play.
 var ErrTooLong = errors.New("the run is too long to play")
 
 // Java is some runs of a Java program. They form a tree, since the names in a state depend on the way to it.
@@ -64,17 +64,17 @@ func NewJava(p *java.Program, protocol *sm.Protocol, options java.Options) (*Jav
 
 // Follow adds a failing run. It returns its route, and how many of the last moves repeat for ever.
 func (j *Java) Follow(s *java.Schedule) (route []int, cycle int, _ error) {
-	if len(s.Steps)+len(s.Cycle) > MaxJavaSteps {
+	if len(s.Steps)+len(s.Cycle) > maxJavaSteps {
 		return nil, 0, ErrTooLong
 	}
 	steps, round, err := s.SlowMoves()
 	if err != nil {
 		return nil, 0, err
 	}
-	if length := len(steps) + len(round); length > MaxJavaSteps && length < maxShortened && round != nil {
+	if length := len(steps) + len(round); length > maxJavaSteps && length < maxShortened && round != nil {
 		steps, round = java.WithoutRepeats(j.machine, steps, round)
 	}
-	if len(steps)+len(round) > MaxJavaSteps {
+	if len(steps)+len(round) > maxJavaSteps {
 		return nil, 0, ErrTooLong
 	}
 	t := j.trailFrom(0)
@@ -87,7 +87,7 @@ func (j *Java) Follow(s *java.Schedule) (route []int, cycle int, _ error) {
 		}
 	}
 	// A deadlock is seen only once the threads that are done have exited, and the others have come up to their waits.
-	for hangs := s.Invariant == spec.Progress && round == nil; hangs && len(t.frames) < 2*MaxJavaSteps; {
+	for hangs := s.Invariant == spec.Progress && round == nil; hangs && len(t.frames) < 2*maxJavaSteps; {
 		hangs = t.takeAny()
 	}
 	if breaks := t.last.result.Breaks; round == nil && breaks != s.Invariant && (s.Invariant != spec.Progress || t.last.fate != deadlocked) {

@@ -20,10 +20,9 @@ import (
 func states(b *board.Tables, route []int) []int {
 	all := []int{0}
 	for _, move := range route {
-		at := all[len(all)-1]
-		for edge := range slices.Chunk(b.Edges[at], 2) {
-			if edge[0] == move {
-				all = append(all, at+edge[1])
+		for possible, to := range b.From(all[len(all)-1]) {
+			if possible == move {
+				all = append(all, to)
 				break
 			}
 		}

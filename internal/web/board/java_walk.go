@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/threadlife/internal/java/machine"
@@ -53,8 +54,12 @@ type lineSoFar struct {
 	acted *machine.Site
 }
 
+func (f *frame) indexOf(thread int) int {
+	return slices.IndexFunc(f.standings, func(s machine.Standing) bool { return s.Thread.Number == thread })
+}
+
 func (f *frame) standing(thread int) (machine.Standing, bool) {
-	if i := slices.IndexFunc(f.standings, func(s machine.Standing) bool { return s.Thread.Number == thread }); i >= 0 {
+	if i := f.indexOf(thread); i >= 0 {
 		return f.standings[i], true
 	}
 	return machine.Standing{}, false
@@ -99,7 +104,7 @@ func (t *trail) look(f *frame) {
 	case over:
 		f.fate, f.exit = exited, outcome.Exit
 	case slices.ContainsFunc(f.standings, func(s machine.Standing) bool {
-		return s.Free || t.walk.Ways(s.Thread.Number, t.options.Allowed(true)&machine.Only(vm.Timeout)|machine.Ordinary) != nil
+		return s.Free || t.walk.Ways(s.Thread.Number, t.options.Search.Allowed(true)&machine.Only(vm.Timeout)|machine.Ordinary) != nil
 	}):
 		f.fate = running
 	default:
@@ -112,14 +117,12 @@ func (t *trail) ways(thread int) []machine.Way {
 		return nil
 	}
 	idle := !slices.ContainsFunc(t.last.standings, func(s machine.Standing) bool { return s.Free })
-	return t.walk.Ways(thread, t.options.Allowed(idle))
+	return t.walk.Ways(thread, t.options.Search.Allowed(idle))
 }
 
 func ordinary(ways []machine.Way) []machine.Way {
 	return slices.DeleteFunc(slices.Clone(ways), func(w machine.Way) bool { return w.Causes&^machine.Ordinary != 0 })
 }
-
-var excuses = map[vm.Cause]spec.Choice{vm.Timeout: "timeout", vm.Spurious: "spurious", vm.Fault: "fault"}
 
 // take makes one of a thread's moves.
 func (t *trail) take(thread int, ways []machine.Way, way int) {
@@ -128,7 +131,7 @@ func (t *trail) take(thread int, ways []machine.Way, way int) {
 	f.result = t.must(f.turn)
 	t.look(&f)
 	// An exception has left the line that threw it by now, and that line is what the reader wants to see.
-	if i := slices.IndexFunc(f.standings, func(s machine.Standing) bool { return s.Thread.Number == thread }); f.fate == cut && i >= 0 {
+	if i := f.indexOf(thread); f.fate == cut && i >= 0 {
 		f.standings[i], f.view = f.before, t.last.view
 		if stack := thrownAt(t.walk.Events[f.first:]); stack != nil {
 			f.standings[i].Stack = stack
@@ -139,7 +142,7 @@ func (t *trail) take(thread int, ways []machine.Way, way int) {
 	for _, e := range t.walk.Events[f.first:] {
 		switch {
 		case e.Kind == machine.Excuse:
-			f.choice = excuses[e.Cause]
+			f.choice = e.Cause.Excuse()
 		case e.Kind == machine.Step && several:
 			f.choice, f.picked = cmp.Or(f.choice, e.Choice), e.Owner
 		}
@@ -175,14 +178,12 @@ func (t *trail) endLine(f *frame) {
 	default:
 		f.endsLine = so.acted != nil && *so.acted != after.Site
 	}
-	f.lines = map[int]lineSoFar{f.thread: so}
-	for thread, other := range t.last.lines {
-		if thread != f.thread {
-			f.lines[thread] = other
-		}
-	}
+	f.lines = map[int]lineSoFar{}
+	maps.Copy(f.lines, t.last.lines)
 	if f.endsLine {
 		delete(f.lines, f.thread)
+	} else {
+		f.lines[f.thread] = so
 	}
 }
 

@@ -32,7 +32,7 @@ var phases = map[string]string{
 }
 
 // list sorts the rows that were seen into sections.
-func (t *Thread) list(m *sm.Machine) {
+func (t *Thread) list(m, unmutated *sm.Machine) {
 	headings := headings(m.Scenario())
 	var last sm.Position
 	var entries []entry
@@ -40,7 +40,7 @@ func (t *Thread) list(m *sm.Machine) {
 		p := t.firsts[id]
 		entries = append(entries, entry{Row{ID: id, Step: p.Step, Doc: p.Doc}, p})
 	}
-	for _, e := range withRemoved(m, t.Name, entries) {
+	for _, e := range withRemoved(m, unmutated, t.Name, entries) {
 		p := e.at
 		section := headings[p.Statement]
 		switch {

@@ -66,7 +66,7 @@ func TestASecondOSThreadIsShown(t *testing.T) {
 			t.Fatalf("%s: the second record is %q, want %q", vm, second.Values, want)
 		}
 		for from := range b.Edges {
-			for move, to := range b.edges(from) {
+			for move, to := range b.From(from) {
 				step, now := string(b.Moves[move].Step), value(second, to)
 				if want := map[string]string{c.stage: c.makes, "bound": c.binds}[now]; now != value(second, from) && step != want {
 					t.Fatalf("%s: %s makes the second record %s", vm, step, now)

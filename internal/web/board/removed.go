@@ -15,18 +15,25 @@ type entry struct {
 	at sm.Position
 }
 
+// unmutated compiles a mutant's scenario on the real protocol. It returns nil for any other machine.
+func unmutated(m *sm.Machine) *sm.Machine {
+	if len(m.Protocol().Mutations()) == 0 {
+		return nil
+	}
+	whole, err := sm.Compile(m.Protocol().Unmutated(), m.Scenario())
+	if err != nil {
+		return nil // only the mutant can run this scenario, so there is nothing to compare with
+	}
+	return whole
+}
+
 // withRemoved puts the steps that a mutant lacks back among a thread's rows, marked. It leaves out
 // those that the thread would never come to on the real protocol.
-func withRemoved(m *sm.Machine, thread string, entries []entry) []entry {
-	base := m.Protocol().Unmutated()
-	if len(m.Protocol().Mutations()) == 0 {
+func withRemoved(m, unmutated *sm.Machine, thread string, entries []entry) []entry {
+	if unmutated == nil {
 		return entries
 	}
-	whole, err := sm.Compile(base, m.Scenario())
-	if err != nil {
-		return entries // only the mutant can run this scenario, so there is nothing to compare with
-	}
-	taken := whole.Steps(thread)
+	base, taken := m.Protocol().Unmutated(), unmutated.Steps(thread)
 	for _, operation := range base.Operations() {
 		lines, kept := base.Lines(operation), names(m.Protocol().Lines(operation))
 		for i, l := range lines {

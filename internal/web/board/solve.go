@@ -26,7 +26,7 @@ func (b *Board) Solve() (run []sm.Turn) {
 		return chosen
 	}
 	for _, from := range nearestFirst {
-		for move, to := range b.edges(from) {
+		for move, to := range b.From(from) {
 			if b.ToGo[from] > 0 && b.ToGo[to] == b.ToGo[from]-1 {
 				plans[from] = append(plans[from], plan{move, to, best(to, b.Moves[move].Actor).switches})
 			}
@@ -45,7 +45,7 @@ func (b *Board) measure() (queue []int) {
 	b.ToGo = slices.Repeat([]int{-1}, len(b.states.Nodes))
 	goal := b.machine.Claims()[0]
 	for from, n := range b.states.Nodes {
-		for _, to := range b.edges(from) {
+		for _, to := range b.From(from) {
 			parents[to] = append(parents[to], from)
 		}
 		if b.meets(goal, n) {

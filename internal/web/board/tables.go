@@ -10,6 +10,7 @@ package board
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"example.com/threadlife/spec"
@@ -115,22 +116,18 @@ func (b *Tables) addEdge(from int, move Move, to int) int {
 
 // addEnding gives the next state its ending.
 func (b *Tables) addEnding(e Ending) {
-	b.Ending = append(b.Ending, b.ending(e))
-}
-
-func (b *Tables) ending(e Ending) int {
 	number, fresh := b.endings.number(fmt.Sprint(e))
 	if fresh {
 		b.Endings = append(b.Endings, e)
 	}
-	return number
+	b.Ending = append(b.Ending, number)
 }
 
-// edges yields each move that can happen in a state, and the state that it leads to.
-func (b *Tables) edges(from int) func(func(move, to int) bool) {
+// From yields each move that can happen in a state, and the state that it leads to.
+func (b *Tables) From(state int) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for edge := range slices.Chunk(b.Edges[from], 2) {
-			if !yield(edge[0], from+edge[1]) {
+		for edge := range slices.Chunk(b.Edges[state], 2) {
+			if !yield(edge[0], state+edge[1]) {
 				return
 			}
 		}
@@ -138,7 +135,7 @@ func (b *Tables) edges(from int) func(func(move, to int) bool) {
 }
 
 func (b *Tables) follow(from int, turn sm.Turn) (move, to int, ok bool) {
-	for move, to := range b.edges(from) {
+	for move, to := range b.From(from) {
 		if b.Moves[move].Turn == turn {
 			return move, to, true
 		}

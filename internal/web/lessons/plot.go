@@ -62,8 +62,8 @@ func (s Story) unfold(m *sm.Machine, b *board.Board, toGo func(state int) int) (
 				return nil, err
 			}
 		}
-		for edge := range slices.Chunk(b.Edges[p.at], 2) {
-			if move, to := edge[0], p.at+edge[1]; toGo(p.at) > 0 && toGo(to) >= 0 {
+		for move, to := range b.From(p.at) {
+			if toGo(p.at) > 0 && toGo(to) >= 0 {
 				scene.Next[move] = reach(n.step(p, b.Moves[move].Turn, to))
 			}
 		}

@@ -132,12 +132,12 @@ func (w Work) protocols(own []*sm.Protocol, usual ...spec.VM) (all []*sm.Protoco
 	if len(w.VMs)+len(own) > 0 {
 		usual = w.VMs
 	}
-	for _, vm := range usual {
+	for _, vm := range set.Add(nil, usual...) {
 		p, err := vms.Protocol(vm)
 		if err != nil {
 			return nil, err
 		}
-		all = set.Add(all, p)
+		all = append(all, p)
 	}
 	all = append(all, own...)
 	var mutations []spec.Mutation
