@@ -6,6 +6,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class WarmUp {
     private static boolean platform, virtual;
+    /** The last thread whose interrupt has been delivered in full. */
+    private static volatile Thread interrupted;
 
     static void before(Scenario trial) throws Exception {
         if (!platform) {
@@ -36,6 +38,7 @@ final class WarmUp {
         t.getState().name();
         t.join(1);
         t.interrupt();
+        interrupted = t;
         t.join();
     }
 
@@ -51,6 +54,10 @@ final class WarmUp {
             } catch (InterruptedException expected) {
                 Scenario.thrown(expected);
             }
+            // An interrupt leaves a permit, which on 8 and 11 a thread of the first trial could inherit.
+            while (interrupted != Thread.currentThread()) Thread.yield();
+            LockSupport.unpark(Thread.currentThread());
+            LockSupport.park();
         }
     }
 }
