@@ -30,7 +30,7 @@ func TestSlicingChangesNoAnswer(t *testing.T) {
 	programs := map[string]*java.Program{}
 	for _, k := range knownAnswers() {
 		// These two would print for ever.
-		if !strings.Contains(k.file, "LongLoops") && !strings.Contains(k.file, "hazelcast") && (k.want != "pass" || testkit.Size(0, 1) == 1) {
+		if !strings.Contains(k.file, "LongLoops") && !strings.Contains(k.file, "hazelcast") && (k.want != "pass" || testkit.Full()) {
 			cases, programs[k.file] = append(cases, k), testkit.Must(java.Load(k.file))
 		}
 	}

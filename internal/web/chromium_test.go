@@ -164,18 +164,26 @@ func (p *tab) press(keys string) {
 	p.do(chromedp.KeyEvent(keys))
 }
 
-// text joins the texts of the elements that match.
+// textScript joins the texts of the elements that match.
+func textScript(selector string) string {
+	return fmt.Sprintf(`Array.from(document.querySelectorAll(%q), (e) => e.textContent).join("|")`, selector)
+}
+
 func (p *tab) text(selector string) string {
 	p.Helper()
-	return eval[string](p, fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => e.textContent).join("|")`, selector))
+	return eval[string](p, textScript(selector))
 }
 
 func (p *tab) want(selector string, parts ...string) {
 	p.Helper()
-	got := p.text(selector)
+	wantParts(p.T, selector, p.text(selector), parts)
+}
+
+func wantParts(t *testing.T, selector, got string, parts []string) {
+	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(got, part) {
-			p.Errorf("%s reads %q, which lacks %q", selector, got, part)
+			t.Errorf("%s reads %q, which lacks %q", selector, got, part)
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -262,15 +261,7 @@ func (p *firefoxTab) press(keys string) {
 	p.do("PerformActions", fields{"actions": []fields{{"type": "key", "id": "keyboard", "actions": actions}}})
 }
 
-func (p *firefoxTab) text(selector string) string {
-	p.Helper()
-	return evalInFirefox[string](p, fmt.Sprintf(`Array.from(document.querySelectorAll(%q), (e) => e.textContent).join("|")`, selector))
-}
-
 func (p *firefoxTab) want(selector string, parts ...string) {
 	p.Helper()
-	got := p.text(selector)
-	if i := slices.IndexFunc(parts, func(part string) bool { return !strings.Contains(got, part) }); i >= 0 {
-		p.Errorf("%s reads %q, which lacks %q", selector, got, parts[i])
-	}
+	wantParts(p.T, selector, evalInFirefox[string](p, textScript(selector)), parts)
 }

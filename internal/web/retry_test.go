@@ -73,10 +73,7 @@ var mends = map[string]string{
 
 // The judge is the sequel's machine, which plays each retry again.
 func TestRetriesOfRandomWins(t *testing.T) {
-	wins := 60
-	if testkit.Full() {
-		wins = 3000
-	}
+	wins := testkit.Size(60, 3000)
 	p := openCourse(t)
 	p.load("")
 	for _, l := range lessons.All() {

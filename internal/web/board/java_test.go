@@ -45,14 +45,14 @@ func TestEveryFailureOfJavaPlaysToItsEnd(t *testing.T) {
 		machines = spec.VMs()
 	}
 	for _, file := range programs() {
+		p, err := java.Load(file)
+		if err != nil {
+			continue // some are there to be refused
+		}
 		for _, vm := range machines {
 			for _, allowRaces := range []bool{false, true} {
 				options := java.Options{AllowRaces: allowRaces}
 				options.Search.MaxStates, options.Search.CreateFault = 3000, allowRaces
-				p, err := java.Load(file)
-				if err != nil {
-					continue // some are there to be refused
-				}
 				r, err := p.Explore(t.Context(), testkit.Must(vms.Protocol(vm)), options)
 				if err != nil || r.Failures == nil {
 					continue

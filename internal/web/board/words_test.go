@@ -99,10 +99,7 @@ var ownWords = strings.Fields(`threadStatus eetop daemon priority stillborn inte
 	monitor interruptLock`)
 
 func TestNoBookkeepingIsShown(t *testing.T) {
-	limit := 150
-	if testkit.Full() {
-		limit = 20_000
-	}
+	limit := testkit.Size(150, 20_000)
 	dotted := regexp.MustCompile(`\b\w+\.(\w+)\b(\()?|a change to|no thread ever`)
 	for i, s := range scenarios.All() {
 		on := s.VMs

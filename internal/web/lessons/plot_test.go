@@ -57,10 +57,7 @@ func isTrue(t *testing.T, m *sm.Machine, w watcher, run []sm.Turn) bool {
 
 // A plot lets runs share their scenes. Here each run is judged alone.
 func TestThePlotTellsEachWinTheTruth(t *testing.T) {
-	wins := 30
-	if testkit.Full() {
-		wins = 2000
-	}
+	wins := testkit.Size(30, 2000)
 	for _, l := range All() {
 		for i, p := range l.Parts {
 			t.Run(fmt.Sprint(l.ID, "/", i+1), func(t *testing.T) {
